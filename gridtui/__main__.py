@@ -1,0 +1,3 @@
+from gridtui.cli import main
+
+main()

@@ -1,0 +1,19 @@
+"""The errors that users see."""
+
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Something the user can fix. The message names the place, the cause and the fix."""
+
+
+def nearest(name: str, known: Iterable[str], otherwise: str = "") -> str:
+    """The fix for a misspelt name: the closest known one, or all of them."""
+    from difflib import get_close_matches
+
+    names = list(known)
+    close = get_close_matches(name.lower(), names, n=1)
+    close = close or [other for other in names if name and other.startswith(name.lower())]
+    if close:
+        return f"did you mean {close[0]}?"
+    return otherwise or f"choose from {', '.join(names)}"

@@ -1,0 +1,146 @@
+"""The one description of the settings, for the command line, world files and the live panel."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from gridtui.errors import InputError, nearest
+
+Value = float | int | bool | str
+Values = Mapping[str, Value]
+
+
+class Settings(NamedTuple):
+    """What a learner reads. Numbers only, so that it compiles."""
+
+    epsilon: float = 0.1  # as it stands in this episode, after any decay
+    alpha: float = 0.5
+    gamma: float = 1.0
+    epsilon_decay: float = 1.0
+    epsilon_min: float = 0.0
+    initial_q: tuple[float, float] = (0.0, 0.0)
+    first_visit: bool = True
+    sample_average: bool = False
+    lambda_: float = 0.9
+    n: int = 4
+    planning: int = 10
+    kappa: float = 0.001
+    max_steps: int = 10_000
+
+    def changed(self, values: Values) -> "Settings":
+        """These settings, with some replaced by checked values under their option names."""
+        fields: dict[str, Any] = dict(values)  # Any: each field has its own type
+        if "lambda" in fields:
+            fields["lambda_"] = fields.pop("lambda")
+        if "visits" in fields:
+            fields["first_visit"] = fields.pop("visits") == "first"
+        if "initial_q" in fields:
+            low, _, high = str(fields["initial_q"]).partition(":")
+            fields["initial_q"] = (float(low), float(high or low))
+        return self._replace(**fields)
+
+
+class Kind(NamedTuple):
+    """The values that a setting may take."""
+
+    expects: str
+    convert: Callable[[str], Value]  # raises ValueError
+    metavar: str
+    choices: tuple[Value, ...] = ()
+
+    def parse(self, given: object, place: str) -> Value:
+        try:
+            return self.convert(str(given).strip().lower().replace("−", "-"))
+        except ValueError:
+            shown = str(given)[:40] or "empty"
+            raise InputError(f"{place} must be {self.expects}, not {shown}") from None
+
+
+def between(low: int, high: int, whole: bool = False) -> Kind:
+    def convert(text: str) -> Value:
+        value = int(text) if whole else float(text)
+        if not low <= value <= high:
+            raise ValueError(text)
+        return value
+
+    noun = "a whole number" if whole else "a number"
+    return Kind(f"{noun} from {low:,} to {high:,}", convert, "N" if whole else "X")
+
+
+def one_of(*choices: Value) -> Kind:
+    names = [str(choice).lower() for choice in choices]
+    return Kind(
+        " or ".join(names), lambda text: choices[names.index(text)], "|".join(names), choices
+    )
+
+
+def _number_or_range(text: str) -> Value:
+    ends = [float(AMOUNT.convert(end)) for end in text.split(":")]
+    if len(ends) > 2 or ends[0] > ends[-1]:
+        raise ValueError(text)
+    return ends[0] if len(ends) == 1 else ":".join(str(end).removesuffix(".0") for end in ends)
+
+
+MAX_N = 1000
+SHARE = between(0, 1)
+AMOUNT = between(-(10**9), 10**9)
+START = Kind(f"{AMOUNT.expects}, or a rising range such as 0:1", _number_or_range, "X|LOW:HIGH")
+SEED = between(0, 10**18, whole=True)
+EPISODES = between(1, 10**9, whole=True)
+RUNS = between(1, 10**9, whole=True)
+
+
+class Option(NamedTuple):
+    symbol: str
+    kind: Kind
+    help: str
+    idle: Value | None = None  # the value at which it does nothing, and goes unmentioned
+    live: bool = True  # whether it can change in the middle of a run
+
+
+OPTIONS = {
+    "epsilon": Option("ε", SHARE, "chance of a random move"),
+    "alpha": Option("α", SHARE, "step size of an update"),
+    "gamma": Option("γ", SHARE, "discount on later rewards"),
+    "epsilon_decay": Option("decay", SHARE, "multiplies ε before each episode", 1.0),
+    "epsilon_min": Option("floor", SHARE, "where the decay of ε stops", 0.0),
+    "initial_q": Option("Q₀", START, "first values; LOW:HIGH draws them", 0.0, live=False),
+    "visits": Option("visits", one_of("first", "every"), "which visits in an episode count"),
+    "sample_average": Option("average", one_of(True, False), "average returns; ignore α", False),
+    "lambda": Option("λ", SHARE, "how slowly a trace fades"),
+    "n": Option("n", between(1, MAX_N, whole=True), "rewards to wait for"),
+    "planning": Option("planning", between(0, 1000, whole=True), "replayed updates per step"),
+    "kappa": Option("κ", SHARE, "bonus for moves long untried"),
+    "max_steps": Option(
+        "limit", between(1, 10**7, whole=True), "steps at which an episode is cut", live=False
+    ),
+}
+
+# For a learner's DEFAULTS: the settings of ε-greedy choice from a table of action values.
+EPSILON_GREEDY: Values = {"epsilon": 0.1, "epsilon_decay": 1, "epsilon_min": 0, "initial_q": 0}
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def checked(given: Mapping[str, object], place: Callable[[str], str] = str) -> dict[str, Value]:
+    """Settings by option name, each within its range. `place` says how the user named one."""
+    for name in given:
+        if name not in OPTIONS:
+            raise InputError(f"{place(name)} is not a setting; {nearest(name, OPTIONS)}")
+    return {name: OPTIONS[name].kind.parse(value, place(name)) for name, value in given.items()}
+
+
+def written(value: Value) -> str:
+    """A setting's value as one would type it."""
+    return str(value).lower().removesuffix(".0")
+
+
+def brief(values: Values, spelled: bool = False) -> list[str]:
+    """The settings worth a mention, as `α 0.5`, or spelled out as `alpha 0.5`."""
+    shown = {name: f"{v:.4g}" if isinstance(v, float) else written(v) for name, v in values.items()}
+    return [
+        f"{name if spelled and not option.symbol.isascii() else option.symbol} {shown[name]}"
+        for name, option in OPTIONS.items()
+        if name in values and name != "max_steps" and values[name] != option.idle
+    ]

@@ -1,0 +1,99 @@
+"""How moves, slips and wind carry the agent. Each function works on all cells at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gridtui.arrays import Flags, Ints
+from gridtui.worlds.layout import Layout
+from gridtui.worlds.spec import WALL, Spec
+
+
+class Direction(NamedTuple):
+    arrow: str
+    down: int
+    right: int
+
+
+DIRECTIONS = (
+    Direction("↑", -1, 0),
+    Direction("→", 0, 1),
+    Direction("↓", 1, 0),
+    Direction("←", 0, -1),
+    Direction("↗", -1, 1),
+    Direction("↘", 1, 1),
+    Direction("↙", 1, -1),
+    Direction("↖", -1, -1),
+    Direction("○", 0, 0),
+)
+MOVE_COUNTS = {"four": 4, "king": 8, "king-stay": 9}
+ACTION_FOR = {(way.down, way.right): action for action, way in enumerate(DIRECTIONS)}
+
+
+class Luck(NamedTuple):
+    """One way in which chance can fall on a step."""
+
+    chance: float
+    heading: tuple[int, ...]  # for each action chosen, the one carried out
+    gust: int
+
+
+def kinds_of_luck(spec: Spec) -> list[Luck]:
+    actions = MOVE_COUNTS[spec.moves]
+    if spec.slip_to == "any":
+        slips = [tuple((a + by) % actions for a in range(actions)) for by in range(1, actions)]
+    else:
+        ways = DIRECTIONS[:actions]
+        slips = [tuple(ACTION_FOR[s * w.right, -s * w.down] for w in ways) for s in (1, -1)]
+    headings = [(1 - spec.slip, tuple(range(actions)))]
+    headings += [(spec.slip / len(slips), slip) for slip in slips]
+    gusts = (0, -1, 1) if spec.gusty and any(spec.wind or ()) else (0,)
+    return [
+        Luck(chance / len(gusts), heading, gust)
+        for chance, heading in headings
+        for gust in gusts
+        if chance > 0
+    ]
+
+
+class Terrain:
+    """The walls and edges of a map."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.height, self.width = layout.shape
+        self.states = np.arange(self.height * self.width)
+        self.row, self.column = np.divmod(self.states, self.width)
+        floor = np.array(list("".join(layout.rows))) != WALL
+
+        # Where one cell's travel in each straight direction ends: the same cell, if blocked.
+        self._beside = {(0, 0): self.states}
+        for down, right, thin in ((0, 1, layout.walls_east), (1, 0, layout.walls_south)):
+            passable = (self.row + down < self.height) & (self.column + right < self.width)
+            passable[[row * self.width + column for row, column in thin]] = False
+            near = self.states[passable]
+            far = near + down * self.width + right
+            for way, source, target in (((down, right), near, far), ((-down, -right), far, near)):
+                self._beside[way] = self.states.copy()
+                self._beside[way][source] = np.where(floor[target], target, source)
+
+    def move(self, way: Direction) -> tuple[Ints, Flags]:
+        """Where a move ends without wind, and whether it met a wall or the edge."""
+        row = np.clip(self.row + way.down, 0, self.height - 1)
+        column = np.clip(self.column + way.right, 0, self.width - 1)
+        target = row * self.width + column
+        # A diagonal move needs one of the two ways round the corner to be open.
+        upright, across = self._beside[way.down, 0], self._beside[0, way.right]
+        clear = (across[upright] == target) | (upright[across] == target)
+        at_edge = (row != self.row + way.down) | (column != self.column + way.right)
+        return np.where(clear, target, self.states), at_edge | ~clear
+
+    def blow(self, moved: Ints, way: Direction, lift: Ints) -> Ints:
+        """Where the wind of the cell just left puts the agent: cell by cell, until a wall."""
+        # Move and wind are added before the edge clips them, so a move off the edge
+        # uses up one cell of a wind that blows the other way.
+        off_edge = (self.row + way.down < 0) | (self.row + way.down >= self.height)
+        lift = lift - way.down * (off_edge & (lift * way.down > 0))
+        for blown in range(int(np.abs(lift).max())):
+            moved = np.where(lift > blown, self._beside[-1, 0][moved], moved)
+            moved = np.where(-lift > blown, self._beside[1, 0][moved], moved)
+        return moved
