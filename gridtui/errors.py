@@ -7,6 +7,10 @@ class InputError(ValueError):
     """Something the user can fix. The message names the place, the cause and the fix."""
 
 
+class LearnerError(InputError):
+    """A fault in the user's own learner, which stops its run."""
+
+
 def nearest(name: str, known: Iterable[str], otherwise: str = "") -> str:
     """The fix for a misspelt name: the closest known one, or all of them."""
     from difflib import get_close_matches

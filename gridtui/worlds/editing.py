@@ -23,7 +23,9 @@ def paint(world: World, stage: Stage, cell: Cell, letter: str) -> World:
         if spec.start != "marked":
             raise InputError("This world starts anywhere, so it has no start to move.")
         letters = letters.replace(START, FLOOR)
-    letters = letters[:state] + (FLOOR if letters[state] == letter else letter) + letters[state + 1 :]
+    letters = (
+        letters[:state] + (FLOOR if letters[state] == letter else letter) + letters[state + 1 :]
+    )
     rows = tuple(letters[at : at + stage.width] for at in range(0, len(letters), stage.width))
     return _with_layout(world, stage, stage.layout._replace(rows=rows))
 

@@ -1,6 +1,7 @@
 """Maps as text: rows of tiles, or a drawing with thin walls."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from gridtui.errors import InputError
@@ -61,7 +62,7 @@ def _parse_drawing(lines: list[str]) -> Layout:
     _check_size(len(lines) // 2, len(posts) - 1)
 
     rows, east, south = [], set(), set()
-    spans = list(zip(posts, posts[1:], strict=False))
+    spans = list(pairwise(posts))
     indent = len(lines[0]) - len(top)
     for row in range(len(lines) // 2):
         cells = _cell_line(lines[2 * row + 1], 2 * row + 2, posts, indent)
@@ -83,8 +84,11 @@ def _cell_line(line: str, number: int, posts: list[int], indent: int) -> str:
     fitted = line.strip() if len(line.strip()) == width else line[indent:].ljust(width)
     walls = {x for x, mark in enumerate(fitted) if mark == "|"}
     strays = line[:indent].strip() and len(line.strip()) != width
-    if strays or len(fitted) != width or walls - set(posts) or any(
-        fitted[x] not in "| " for x in posts
+    if (
+        strays
+        or len(fitted) != width
+        or walls - set(posts)
+        or any(fitted[x] not in "| " for x in posts)
     ):
         raise InputError(
             f"line {number} of the map does not line up with line 1; "

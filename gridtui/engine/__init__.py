@@ -1,0 +1,1 @@
+"""Runs a learner in a world, interpreted or compiled."""

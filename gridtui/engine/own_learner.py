@@ -1,0 +1,112 @@
+"""A user's learner: ordinary Python, interpreted, with its faults traced to its own lines."""
+
+import math
+import sys
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from inspect import unwrap
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from gridtui.engine.learner import HOOKS, Learner, Planner, describe
+from gridtui.errors import InputError, LearnerError
+from gridtui.files import read_text
+from gridtui.learners import Flags, Generator, Memory, Settings, Table
+from gridtui.words import plain
+
+# Any, in this file: the user's code may take and return anything.
+Hook = Callable[..., Any]
+
+
+def load_own(name: str) -> Learner | Planner:
+    text = read_text(Path(name))
+    module = ModuleType(f"gridtui_learner_{Path(name).stem}")
+    module.__file__ = name
+    sys.modules[module.__name__] = module  # dataclasses look their module up
+    _guarded(lambda: exec(compile(text, name, "exec"), vars(module)), name)()
+    if not isinstance(vars(module).get("DEFAULTS", {}), dict):
+        raise InputError(f'{name}: DEFAULTS must be a dict, such as {{"alpha": 0.5}}')
+    found = replace(describe(module, name), title=plain(Path(name).name))
+    if isinstance(found, Planner):
+        return replace(found, sweep=_guarded(found.sweep, name))
+    found = replace(
+        found,
+        new_memory=_watching_the_table(found.new_memory),
+        choose=_only_offered(found.choose),
+    )
+    hooks = {hook: getattr(found, hook) for hook in HOOKS if getattr(found, hook)}
+    guarded: dict[str, Any] = {hook: _guarded(function, name) for hook, function in hooks.items()}
+    return replace(found, **guarded)
+
+
+class _FiniteTable(np.ndarray[Any, Any]):
+    """A table that refuses nan and inf, so that the traceback holds the line that made one."""
+
+    is_the_table = False
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        # A copy that the learner masks with −inf is its own business.
+        if self.is_the_table or getattr(self.base, "is_the_table", False):
+            finite = math.isfinite(value) if isinstance(value, float) else np.isfinite(value).all()
+            if not finite:
+                raise ArithmeticError(f"the value {value} is not finite")
+        super().__setitem__(index, value)
+
+    def __deepcopy__(self, memo: Any) -> "_FiniteTable":
+        twin = self.copy()
+        twin.is_the_table = self.is_the_table
+        return twin
+
+
+def _watching_the_table(new_memory: Hook) -> Hook:
+    @wraps(new_memory)
+    def checked(offered: Flags, settings: Settings, rng: Generator) -> Table:
+        memory = new_memory(offered, settings, rng)
+        if not isinstance(memory, Memory) or np.shape(memory.q) != offered.shape:
+            raise TypeError("new_memory must return Memory(q, offered, own), q shaped as offered")
+        q = np.asarray(memory.q, float).view(_FiniteTable)
+        q.is_the_table = True
+        return memory._replace(q=q)
+
+    return checked
+
+
+def _only_offered(choose: Hook) -> Hook:
+    @wraps(choose)
+    def checked(memory: Table, settings: Settings, state: int, rng: Generator) -> int:
+        action = choose(memory, settings, state, rng)
+        is_action = isinstance(action, int | np.integer) and 0 <= action < memory.q.shape[1]
+        if not (is_action and memory.offered[state, int(action)]):
+            raise ValueError(f"choose returned {action}, which is not a move on offer")
+        return int(action)
+
+    return checked
+
+
+def _guarded(function: Hook, name: str) -> Hook:
+    @wraps(function)
+    def guarded(*arguments: Any) -> Any:
+        try:
+            return function(*arguments)
+        except (Exception, SystemExit) as error:
+            raise blame(name, function, error) from error
+
+    return guarded
+
+
+def blame(name: str, function: Hook, error: BaseException) -> LearnerError:
+    """The error at its last line in the user's file, or else where the function begins."""
+    code = getattr(unwrap(function), "__code__", None)
+    lines = [code.co_firstlineno] if code and code.co_filename == name else []
+    frames = traceback.walk_tb(error.__traceback__)
+    lines += [line for frame, line in frames if frame.f_code.co_filename == name]
+    cause = str(error)
+    if isinstance(error, SyntaxError) and error.filename == name:
+        lines, cause = [error.lineno or 1], error.msg
+    place = f"{name}, line {lines[-1]}" if lines else name
+    return LearnerError(plain(f"{place}: {type(error).__name__}: {cause}"))

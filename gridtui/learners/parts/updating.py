@@ -1,0 +1,16 @@
+"""The one-step update that most learners share."""
+
+from gridtui.arrays import Floats
+from gridtui.learners.parts.kernels import kernel
+from gridtui.learners.parts.notes import note_update
+
+
+@kernel
+def update(
+    q: Floats, state: int, action: int, reward: float, future: float, alpha: float, gamma: float
+) -> None:
+    """Move Q(S,A) a share α of the way toward R + γ·future."""
+    old = q[state, action]
+    q[state, action] = new = old + alpha * (reward + gamma * future - old)
+    working = "{0} + {1}×({2} + {3}×{4} − {0})"
+    note_update(state, action, new, working, (old, alpha, reward, gamma, future))
