@@ -15,7 +15,7 @@ _FAR = 1e6
 def free_to_wander(stage: Stage) -> Flags:
     """The states from which the agent can go on for ever with rewards of exactly 0."""
     free = stage.offered & (stage.dynamics.reward == 0).all(axis=2)
-    inside = stage.active & free.any(axis=1)
+    inside: Flags = stage.active & free.any(axis=1)
     while True:
         kept = inside & (free & inside[stage.dynamics.next_state].all(axis=2)).any(axis=1)
         if (kept == inside).all():

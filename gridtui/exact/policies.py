@@ -18,7 +18,8 @@ Graph = dict[int, list[int]]
 def best_values(table: Floats, offered: Flags) -> Floats:
     """Each state's highest entry among the moves on offer."""
     # Column by column: NumPy is slow along a short last axis.
-    return reduce(np.maximum, np.where(offered, table, -np.inf).T)
+    best: Floats = reduce(np.maximum, np.where(offered, table, -np.inf).T)
+    return best
 
 
 def best_actions(table: Floats, offered: Flags) -> Flags:

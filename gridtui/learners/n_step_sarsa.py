@@ -61,7 +61,7 @@ def drop_oldest(window: Episode) -> None:
 def aside(memory: Memory[Episode], settings: Settings, updates: list[Update]) -> Aside:
     held = memory.own.states[: memory.own.length[0]].tolist()
     window = [update.state for update in updates] + held
-    text = f"The window holds {count(len(held), 'move')}; each waits for {count(settings.n, 'reward')}."
+    text = f"Each move waits for {count(settings.n, 'reward')}; the window now holds {len(held)}."
     if len(updates) > 1 and not held:
         text = f"No more rewards will come, so all {len(updates)} moves in the window are updated."
     return Aside(text, {state: (k + 1) / len(window) for k, state in enumerate(window)})

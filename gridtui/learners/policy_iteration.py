@@ -37,8 +37,8 @@ def sweep(plan: Plan, stage: Stage, gamma: float) -> tuple[Floats, Floats]:
 def improve(plan: Plan, stage: Stage, q: Floats) -> None:
     """Make the policy greedy, only where that is a real gain, so that ties cannot flip."""
     best = stage.offered & (q >= best_values(q, stage.offered)[:, None] - SETTLED / 10)
-    worse = ((plan.policy > 0) & ~best).any(axis=1)
-    plan.policy = np.where(worse[:, None], even_policy(best), plan.policy)
+    worse = np.any((plan.policy > 0) & ~best, axis=1, keepdims=True)
+    plan.policy = np.where(worse, even_policy(best), plan.policy)
     plan.sweeps_on_policy = 0
-    changed = int((worse & stage.active).sum())
+    changed = int(worse[stage.active].sum())
     plan.remark = f"Improved the policy in {changed:,} of the cells, then swept with it."

@@ -22,6 +22,17 @@ class Layout(NamedTuple):
     def shape(self) -> tuple[int, int]:
         return len(self.rows), len(self.rows[0])
 
+    def wall_right(self, row: int, column: int) -> bool:
+        """Whether a thin wall or the edge is on this cell's right. Column −1 is outside."""
+        height, width = self.shape
+        return 0 <= row < height and (column in (-1, width - 1) or (row, column) in self.walls_east)
+
+    def wall_below(self, row: int, column: int) -> bool:
+        height, width = self.shape
+        return 0 <= column < width and (
+            row in (-1, height - 1) or (row, column) in self.walls_south
+        )
+
 
 def parse_layout(text: str) -> Layout:
     """Blank lines, indentation, spaces between tiles and letter case mean nothing."""
@@ -112,14 +123,11 @@ def format_layout(layout: Layout) -> str:
     """The text that `parse_layout` reads back as this layout."""
     if not layout.thin:
         return "\n".join(layout.rows) + "\n"
-    height, width = layout.shape
-    lines = ["+---" * width + "+"]
+    lines = ["+---" * layout.shape[1] + "+"]
     for row, tiles in enumerate(layout.rows):
         cells, below = "|", "+"
         for column, tile in enumerate(tiles):
-            east = column == width - 1 or (row, column) in layout.walls_east
-            south = row == height - 1 or (row, column) in layout.walls_south
-            cells += f" {tile.replace(FLOOR, ' ')} {'|' if east else ' '}"
-            below += "---+" if south else "   +"
+            cells += f" {tile.replace(FLOOR, ' ')} {'|' if layout.wall_right(row, column) else ' '}"
+            below += "---+" if layout.wall_below(row, column) else "   +"
         lines += [cells, below]
     return "\n".join(lines) + "\n"

@@ -1,0 +1,1 @@
+"""Pictures made of characters, shared by the live screens and the printed reports."""

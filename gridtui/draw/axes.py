@@ -1,0 +1,72 @@
+"""What a chart holds, and the axes that fit it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gridtui.arrays import Floats
+from gridtui.draw.scales import round_inward, round_outward
+
+
+class Series(NamedTuple):
+    name: str
+    x: Floats
+    y: Floats | None
+    band: tuple[Floats, Floats] | None = None
+
+
+class Chart(NamedTuple):
+    title: str
+    x_name: str
+    series: Sequence[Series]
+    log: bool = False
+    bars: bool = False
+    best: float | None = None  # a level to mark
+    marks: Sequence[tuple[float, str]] = ()  # moments on the x axis
+    ticks: Sequence[float] = ()  # the x values, where they are a few settings
+    empty: str = "The chart begins when the first episode ends."
+    floor: float | None = None  # hide what is far below the part that matters
+
+
+class Axes(NamedTuple):
+    left: float
+    right: float
+    low: float
+    high: float
+    log: bool
+
+    def across(self, x: Floats) -> Floats:
+        return (x - self.left) / (self.right - self.left)
+
+    def up(self, y: Floats | float) -> Floats:
+        bend = np.log if self.log else np.asarray
+        low, high = bend(self.low), bend(self.high)
+        share: Floats = (bend(np.clip(y, self.low, self.high)) - low) / (high - low)
+        return share
+
+    def value_at(self, share: float) -> float:
+        if self.log:
+            return float(self.low * (self.high / self.low) ** share)
+        return self.low + share * (self.high - self.low)
+
+
+def fit_axes(chart: Chart, series: list[Series]) -> Axes:
+    parts = [part for one in series for part in (one.y, *(one.band or ())) if part is not None]
+    heights = np.concatenate([*parts, [] if chart.best is None else [chart.best]])
+    heights = heights[np.isfinite(heights) & ((heights > 0) | (not chart.log))]
+    low, high = (float(heights.min()), float(heights.max())) if len(heights) else (1, 1)
+    if chart.floor is not None and chart.floor < high:
+        low = max(low, chart.floor)
+    if low != chart.best and high - low > abs(high) / 4:
+        low = round_inward(low) if low > 0 else round_outward(low)
+        low = 0 if not chart.log and 0 < low < high / 4 else low
+    if high != chart.best and high - low > abs(high) / 4:
+        high = round_outward(high) if high > 0 else round_inward(high)
+    if high <= low:
+        low, high = (0, low) if low > 0 and not chart.log else (low, low + (abs(low) or 1))
+    if chart.ticks:
+        return Axes(min(chart.ticks), max(chart.ticks), low, high, chart.log)
+    last = max(float(one.x[-1]) for one in series)
+    right = round_outward(max(last, 10, *(x for x, _ in chart.marks)))
+    return Axes(0, right, low, high, chart.log)

@@ -1,0 +1,85 @@
+"""A rectangle of characters. All that gridtui shows passes through `put`, as text only."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from gridtui.draw.glyphs import TO_ASCII
+from gridtui.draw.palette import Colour, Ink, Palette, style_of
+from gridtui.words import plain
+
+Span = tuple[str, Ink]
+Line = Sequence[Span]
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(text) for text, _ in line)
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, palette: Palette, bg: Colour = None) -> None:
+        self.width, self.height, self.palette = width, height, palette
+        self.chars = [[" "] * width for _ in range(height)]  # "" after a double-width one
+        self.inks = [[Ink(bg=bg or palette.paper)] * width for _ in range(height)]
+
+    def put(self, x: int, y: int, text: str, ink: Ink, limit: int | None = None) -> int:
+        """Write text, cut with … at column `limit` or the edge. Returns the column after it."""
+        end = self.width if limit is None else min(limit, self.width)
+        if not (0 <= y < self.height and 0 <= x < end):
+            return x
+        cells = self._cells(text)
+        if x + len(cells) > end:
+            cells = [*cells[: end - x - 1], *self._cells("…")]
+            if len(cells) > 1 and cell_len(cells[-2]) > 1:
+                cells[-2] = " "
+        if ink.bg is None:
+            ink = ink.on(self.inks[y][x].bg)
+        self.chars[y][x : x + len(cells)] = cells
+        self.inks[y][x : x + len(cells)] = [ink] * len(cells)
+        return x + len(cells)
+
+    def _cells(self, text: str) -> list[str]:
+        text = plain(text)
+        if text.isascii():
+            return list(text)
+        if self.palette.ascii:
+            return list(text.translate(TO_ASCII))
+        if cell_len(text) == len(text):
+            return list(text)
+        cells: list[str] = []
+        for char in text:
+            if width := cell_len(char):
+                cells += [char, ""][:width]
+            elif cells:
+                cells[-1] += char
+        return cells
+
+    def write(self, x: int, y: int, line: Line, limit: int | None = None) -> int:
+        for text, ink in line:
+            x = self.put(x, y, text, ink, limit)
+        return x
+
+    def write_lines(self, x: int, y: int, lines: Iterable[Line], limit: int | None = None) -> None:
+        for row, line in enumerate(lines, y):
+            self.write(x, row, line, limit)
+
+    def centre(self, y: int, line: Line) -> None:
+        self.write(max((self.width - width_of(line)) // 2, 0), y, line)
+
+    def fill_row(self, y: int, bg: Colour) -> None:
+        self.put(0, y, " " * self.width, Ink(bg=bg or self.palette.paper))
+
+    def paste(self, x: int, y: int, other: "Canvas") -> None:
+        end = min(x + other.width, self.width)
+        for row in range(y, min(y + other.height, self.height)):
+            self.chars[row][x:end] = other.chars[row - y][: end - x]
+            self.inks[row][x:end] = other.inks[row - y][: end - x]
+
+    def segments(self, y: int) -> list[Segment]:
+        runs = groupby(zip(self.chars[y], self.inks[y], strict=True), key=lambda cell: cell[1])
+        return [Segment("".join(char for char, _ in run), style_of(ink)) for ink, run in runs]
+
+    def __str__(self) -> str:
+        return "\n".join("".join(row).rstrip() for row in self.chars)

@@ -1,0 +1,123 @@
+"""One cell of the grid, at any size."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from gridtui.draw import glyphs
+from gridtui.draw.canvas import Canvas
+from gridtui.draw.palette import Colour, Ink, Palette
+from gridtui.worlds.motion import DIRECTIONS
+
+
+class Look(NamedTuple):
+    """What a cell shows. Equal looks are drawn once."""
+
+    bg: Colour
+    middle: str
+    ink: Ink  # of the middle
+    marker: str = ""  # beside the middle: the agent, the start, the trail
+    marker_ink: Ink = Ink()
+    solid: Ink | None = None  # everything in this one ink
+    fill: str = ""  # a texture
+    wind: int = 0
+    label: str = ""
+    tag: str = ""
+    table: tuple[str, ...] = ()  # by action
+    greedy: tuple[bool, ...] = ()
+    lit: bool = False
+    cursor: bool = False
+    wall_right: bool = False
+    wall_below: bool = False
+
+
+def room_for_table(actions: int) -> tuple[int, int]:
+    """The smallest inside of a cell that holds a number for each action."""
+    return (11, 3) if actions == 4 else (14, 3)
+
+
+@lru_cache(maxsize=1024)
+def draw_cell(look: Look, width: int, height: int, seams: bool, palette: Palette) -> Canvas:
+    """With `seams`, the last column, and blanks in the last row, mark the cell's edges."""
+    cell = Canvas(width, height, palette, look.bg)
+    inside = width - (seams and (width > 2 or look.wall_right))
+    middle_row = (height - 1) // 2
+
+    def put(x: int, y: int, text: str, ink: Ink) -> None:
+        cell.put(max(x, 0), y, text[: inside - max(x, 0)], look.solid or ink)
+
+    for y in range(height):
+        if look.solid or look.fill:
+            put(0, y, (look.fill or " ") * inside, look.ink)
+    if look.fill == glyphs.WALL:
+        for y in range(height):
+            cell.put(0, y, glyphs.WALL * width, look.ink)
+    elif seams:
+        _draw_seams(cell, look, inside)
+
+    gusts = (glyphs.WIND_UP if look.wind > 0 else glyphs.WIND_DOWN) * min(abs(look.wind), 3)
+    if height > 1 and not look.tag:
+        put(inside - len(gusts), height - 1, gusts, palette.wind)
+    if height > 1 and not look.table:
+        put(0, height - 1, look.tag, palette.strong)
+    if height > 2 or inside > 6:
+        put(int(inside > 14), 0, look.label, palette.quiet)
+    for x, y, text, is_best in _table_places(look, inside, height):
+        put(x, y, text, palette.strong if is_best else palette.quiet)
+
+    if len(look.table) < len(DIRECTIONS) or look.marker:  # standing still has its number there
+        _draw_middle(cell, look, inside, middle_row)
+    if look.cursor:
+        left, right = (0, middle_row), (width - 1, height - 1 if look.table else middle_row)
+        if look.table:
+            left = (0, 0)
+        if width > 2:
+            cell.put(*left, glyphs.CURSOR[0], palette.chosen)
+        cell.put(*right, glyphs.CURSOR[1], palette.chosen)
+    return cell
+
+
+def _draw_seams(cell: Canvas, look: Look, inside: int) -> None:
+    palette = cell.palette
+    seam = Ink(palette.seam) if palette.has_colour and not palette.ascii else None
+    below = palette.thin_wall if look.wall_below else seam if cell.height > 1 else None
+    if below and not look.fill:
+        cell.put(0, cell.height - 1, glyphs.EDGE_BELOW * cell.width, below)
+    right = palette.thin_wall if look.wall_right else None if cell.height == 1 else seam
+    if inside < cell.width and right:
+        for y in range(cell.height):
+            cell.put(inside, y, glyphs.EDGE_RIGHT, right)
+
+
+def _draw_middle(cell: Canvas, look: Look, inside: int, y: int) -> None:
+    marker, middle = look.marker, look.middle
+    if len(marker) + len(middle) > inside:
+        # The agent and the start matter more than what is under them; a trail matters less.
+        is_trail = marker in glyphs.TRAIL + glyphs.ON_PATH
+        marker, middle = ("", middle) if is_trail else (marker, "")
+    x = max((inside - len(middle) + (inside < 6)) // 2, len(marker)) if middle else inside // 2 + 1
+    x = min(x, inside - len(middle))
+    ink = look.solid or look.ink
+    if look.lit and not look.solid:
+        ink = cell.palette.lit
+        if inside > 3 and not look.table:
+            start = max(x - 1, 0)
+            cell.put(start, y, " " * (min(x + len(middle) + 1, inside) - start), ink)
+    underlined = look.wall_below and cell.height == 1
+    if not (underlined and middle == glyphs.UNLEARNED):
+        cell.put(x, y, middle, ink._replace(underline=ink.underline or underlined))
+    marker_ink = ink if look.solid or look.lit else look.marker_ink
+    cell.put(x - len(marker), y, marker, marker_ink._replace(underline=underlined))
+
+
+def _table_places(look: Look, width: int, height: int) -> list[tuple[int, int, str, bool]]:
+    """Each action's number, on the side of the cell that it points to."""
+    places = []
+    reach = min(width // 2, 10)
+    left, right = width // 2 - reach, min(width // 2 + reach + 1, width)
+    rise = 1 if height < 7 else 2
+    for text, is_best, way in zip(look.table, look.greedy, DIRECTIONS, strict=False):
+        x = (left, (width - len(text) + 1) // 2, right - len(text))[way.right + 1]
+        y = (height - 1) // 2 + way.down * rise
+        if way.down or way.right or not look.marker:
+            places.append((x, y, text, is_best))
+    return places

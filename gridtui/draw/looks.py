@@ -1,0 +1,155 @@
+"""Decides what each cell shows: its tile, a layer of values, and the marks of a moment."""
+
+import math
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from gridtui.draw import glyphs
+from gridtui.draw.cell import Look, room_for_table
+from gridtui.draw.geometry import Geometry
+from gridtui.draw.palette import Colour, Ink, Palette
+from gridtui.draw.views import Layer
+from gridtui.learners import Aside
+from gridtui.learners.parts.memory import NONE
+from gridtui.timeline import Frame
+from gridtui.words import squeezed
+from gridtui.worlds import Stage
+from gridtui.worlds.spec import CLIFF, FLOOR, WALL
+
+
+class Marks(NamedTuple):
+    agent: int = NONE
+    trail: tuple[int, ...] = ()
+    path: Collection[int] = ()
+    earlier_path: Collection[int] = ()
+    lit: Collection[int] = ()
+    glow: Mapping[int, float] = {}
+    tags: Mapping[int, float] = {}
+    cursor: int | None = None
+
+
+def marks_of(frame: Frame) -> Marks:
+    aside = (frame.told and frame.told.aside) or Aside("")
+    return Marks(
+        frame.agent,
+        frame.trail[: len(glyphs.TRAIL)],
+        set(frame.path.states) if frame.path.ending != "loops" else (),
+        set(frame.earlier_path),
+        # A sweep changes nearly every cell: lighting them all would only hide the values.
+        frame.lit if not frame.is_planning or len(frame.lit) < frame.stage.active.sum() / 2 else (),
+        aside.glow,
+        aside.tags,
+    )
+
+
+class Looks:
+    def __init__(
+        self, stage: Stage, layer: Layer | None, marks: Marks, geometry: Geometry, palette: Palette
+    ) -> None:
+        self.stage, self.layer, self.marks, self.palette = stage, layer, marks, palette
+        self.room, height = geometry.inside
+        self.edges = stage.layout.thin and not geometry.lattice
+        least = room_for_table(len(stage.directions))
+        self.has_table = self.room >= least[0] and height >= least[1]
+        self.shades = np.full(len(stage.letters), NONE)
+        if layer:
+            low, high = layer.scale
+            share = np.nan_to_num((layer.heat - low) / (high - low), nan=-1, posinf=-1, neginf=-1)
+            self.shades = np.minimum(share * len(palette.heat), len(palette.heat) - 1).astype(int)
+
+    def at(self, row: int, column: int) -> Look:
+        stage, marks, palette = self.stage, self.marks, self.palette
+        state = row * stage.width + column
+        letter = stage.letters[state]
+        if letter == WALL:
+            return Look(None, "", palette.wall, fill=glyphs.WALL, cursor=state == marks.cursor)
+
+        solid, fill, marker, marker_ink = None, "", "", palette.strong
+        table: tuple[str, ...] = ()
+        greedy: tuple[bool, ...] = ()
+        if stage.active[state]:
+            bg, middle, ink = self._shade(state), self._middle(state), self._ink(state)
+            marker, marker_ink = self._marker(state, letter)
+            table, greedy = self._table(state)
+        else:
+            ink = palette.hazard if stage.is_hazard(letter) else palette.goal
+            bg, middle = ink.bg, letter
+            if letter == CLIFF:
+                fill = glyphs.CLIFF * (not palette.has_colour)
+            solid = ink
+        if state == marks.agent:
+            solid, bg, marker = palette.agent, palette.agent.bg, glyphs.AGENT
+        tag = marks.tags.get(state)
+        return Look(
+            bg,
+            middle,
+            ink,
+            marker,
+            marker_ink,
+            solid,
+            fill,
+            stage.wind[column],
+            stage.name(state) if stage.spec.labels else "",
+            "" if tag is None else squeezed(tag, min(self.room, 6)),
+            table,
+            greedy,
+            state in marks.lit,
+            state == marks.cursor,
+            self.edges and stage.layout.wall_right(row, column),
+            self.edges and stage.layout.wall_below(row, column),
+        )
+
+    def _shade(self, state: int) -> Colour:
+        glow, strength = self.palette.glow, self.marks.glow.get(state, 0)
+        if glow and strength > 0.02:
+            return glow[min(int(math.sqrt(strength) * len(glow)), len(glow) - 1)]
+        shade = self.shades[state]
+        return self.palette.floor if shade < 0 else self.palette.heat[shade]
+
+    def _middle(self, state: int) -> str:
+        layer = self.layer
+        nothing = glyphs.UNLEARNED if self.stage.reachable[state] else ""
+        if layer and layer.digits is not None:
+            value = float(layer.digits[state])
+            return nothing if math.isnan(value) else squeezed(value, min(self.room, 7))
+        if not layer or layer.arrows is None:
+            return "" if self.palette.has_colour and not self.palette.ascii else nothing
+        ways = zip(self.stage.directions, layer.arrows[state].tolist(), strict=True)
+        arrows = "".join([way.arrow for way, is_shown in ways if is_shown])
+        room = 1 + (self.room > 14) if self.has_table and layer.table is not None else self.room - 1
+        return glyphs.TIED if len(arrows) > room else arrows or nothing
+
+    def _ink(self, state: int) -> Ink:
+        if state in self.marks.path:
+            return self.palette.path
+        if state in self.marks.earlier_path:
+            return self.palette.earlier_path
+        return self.palette.arrow if self.shades[state] >= 0 else self.palette.faint
+
+    def _marker(self, state: int, letter: str) -> tuple[str, Ink]:
+        marks, palette = self.marks, self.palette
+        if self.layer and self.layer.wrong is not None and self.layer.wrong[state]:
+            return glyphs.WRONG, palette.wrong
+        if letter not in FLOOR + "F":
+            return letter, palette.strong
+        if state in marks.trail:
+            return glyphs.TRAIL[marks.trail.index(state)], palette.trail
+        if state in marks.path and len(palette.heat) == 1:
+            return glyphs.ON_PATH, palette.path
+        if not palette.glow and marks.glow.get(state, 0) > 0.02:
+            return glyphs.BAND, palette.strong
+        return "", palette.strong
+
+    def _table(self, state: int) -> tuple[tuple[str, ...], tuple[bool, ...]]:
+        layer = self.layer
+        if not (self.has_table and layer and layer.table is not None and self.shades[state] >= 0):
+            return (), ()
+        room = min((self.room - 3) // 2, 6)
+        if len(self.stage.directions) > 4:
+            room = min((self.room - 2) // 3, 6)
+        moves = zip(layer.table[state].tolist(), self.stage.offered[state].tolist(), strict=True)
+        numbers = tuple(squeezed(value, room) if offered else "" for value, offered in moves)
+        best = layer.arrows[state].tolist() if layer.arrows is not None else [False] * len(numbers)
+        return numbers, tuple(best)

@@ -1,0 +1,235 @@
+"""Every colour has a name here. Designed for 256 colours, which is what crosses SSH."""
+
+import locale
+import os
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from rich.color import Color, blend_rgb
+from rich.style import Style
+
+Colour = str | None  # as Rich names it; None is the terminal's own
+
+
+class Ink(NamedTuple):
+    fg: Colour = None
+    bg: Colour = None  # None keeps what is behind
+    bold: bool = False
+    underline: bool = False
+    reverse: bool = False
+
+    def on(self, bg: Colour) -> "Ink":
+        return Ink(self.fg, bg, self.bold, self.underline, self.reverse)
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    """The defaults are for a terminal without colour, where shape carries the meaning."""
+
+    ascii: bool = False
+    paper: Colour = None
+    text: Ink = Ink()
+    strong: Ink = Ink(bold=True)
+    faint: Ink = Ink()
+    accent: Ink = Ink(bold=True)
+    alarm: Ink = Ink(bold=True)
+    bar: Colour = None  # behind the top and bottom lines
+    chosen: Ink = Ink(bold=True, reverse=True)
+    floor: Colour = None  # a cell with no value
+    heat: tuple[Colour, ...] = (None,)  # from low to high
+    glow: tuple[Colour, ...] = ()  # from faint to strong
+    seam: Colour = None  # between cells
+    arrow: Ink = Ink()
+    quiet: Ink = Ink()  # small print in a cell
+    path: Ink = Ink(bold=True)
+    earlier_path: Ink = Ink()
+    wind: Ink = Ink()
+    trail: Ink = Ink()
+    agent: Ink = Ink(bold=True, reverse=True)
+    lit: Ink = Ink(bold=True, underline=True)
+    goal: Ink = Ink(bold=True)
+    hazard: Ink = Ink(bold=True)
+    wrong: Ink = Ink(bold=True)
+    wall: Ink = Ink()
+    thin_wall: Ink = Ink()
+    series: tuple[Ink, ...] = (Ink(),)
+    bands: tuple[Colour, ...] = (None,)
+
+    @property
+    def has_colour(self) -> bool:
+        return self.accent.fg is not None
+
+
+def _xterm(*numbers: int) -> tuple[str, ...]:
+    return tuple(f"color({number})" for number in numbers)
+
+
+def _ink(fg: int, bg: int | None = None, bold: bool = False) -> Ink:
+    return Ink(f"color({fg})", None if bg is None else f"color({bg})", bold)
+
+
+DARK = Palette(
+    paper="color(233)",
+    text=_ink(252),
+    strong=_ink(231, bold=True),
+    faint=_ink(246),
+    accent=_ink(214, bold=True),
+    alarm=_ink(210, bold=True),
+    bar="color(236)",
+    chosen=_ink(16, 214, bold=True),
+    floor="color(235)",
+    heat=_xterm(17, 18, 19, 25, 31, 30, 29),
+    glow=_xterm(53, 54, 91, 128),
+    seam="color(233)",
+    arrow=_ink(254),
+    quiet=_ink(250),
+    path=_ink(226, bold=True),
+    earlier_path=_ink(143),
+    wind=_ink(81),
+    trail=_ink(214, bold=True),
+    agent=_ink(16, 214, bold=True),
+    lit=_ink(16, 218, bold=True),
+    goal=_ink(16, 77, bold=True),
+    hazard=_ink(217, 88, bold=True),
+    wall=_ink(244),
+    wrong=_ink(231, 160, bold=True),
+    thin_wall=_ink(253),
+    series=tuple(map(_ink, (44, 214, 177, 113, 210, 75, 229, 250))),
+    bands=_xterm(23, 58, 53, 22, 52, 17, 238, 237),
+)
+
+LIGHT = Palette(
+    paper="color(231)",
+    text=_ink(234),
+    strong=_ink(16, bold=True),
+    faint=_ink(241),
+    accent=_ink(130, bold=True),
+    alarm=_ink(160, bold=True),
+    bar="color(254)",
+    chosen=_ink(16, 214, bold=True),
+    floor="color(255)",
+    heat=_xterm(147, 153, 117, 116, 122, 158, 194),
+    glow=_xterm(225, 219, 213, 207),
+    seam="color(231)",
+    arrow=_ink(236),
+    quiet=_ink(239),
+    path=_ink(160, bold=True),
+    earlier_path=_ink(131),
+    wind=_ink(26),
+    trail=_ink(166, bold=True),
+    agent=_ink(16, 208, bold=True),
+    lit=_ink(231, 126, bold=True),
+    goal=_ink(231, 28, bold=True),
+    hazard=_ink(231, 88, bold=True),
+    wall=_ink(239),
+    wrong=_ink(231, 160, bold=True),
+    thin_wall=_ink(16),
+    series=tuple(map(_ink, (31, 166, 91, 28, 160, 20, 94, 240))),
+    bands=_xterm(195, 223, 225, 194, 224, 189, 230, 254),
+)
+
+DARK_16 = Palette(
+    paper="black",
+    text=Ink("white"),
+    strong=Ink("bright_white", bold=True),
+    faint=Ink("white"),
+    accent=Ink("bright_yellow", bold=True),
+    alarm=Ink("bright_red", bold=True),
+    bar="blue",
+    chosen=Ink("black", "bright_yellow"),
+    floor="black",
+    heat=("blue",),
+    glow=("magenta",),
+    seam="bright_black",
+    arrow=Ink("white"),
+    quiet=Ink("white"),
+    path=Ink("bright_yellow", bold=True),
+    earlier_path=Ink("yellow"),
+    wind=Ink("bright_cyan"),
+    trail=Ink("bright_yellow"),
+    agent=Ink("black", "bright_yellow"),
+    lit=Ink("black", "bright_magenta"),
+    goal=Ink("black", "green"),
+    hazard=Ink("bright_white", "red", bold=True),
+    wrong=Ink("bright_white", "red", bold=True),
+    wall=Ink("white"),
+    thin_wall=Ink("bright_white"),
+    series=tuple(map(Ink, ("cyan", "bright_yellow", "bright_magenta", "green", "bright_red"))),
+    bands=("blue",),
+)
+
+LIGHT_16 = replace(
+    DARK_16,
+    paper="bright_white",
+    text=Ink("black"),
+    strong=Ink("black"),
+    faint=Ink("black"),
+    accent=Ink("blue", bold=True),
+    alarm=Ink("red", bold=True),
+    bar="white",
+    floor="bright_white",
+    heat=("bright_cyan",),
+    glow=("bright_magenta",),
+    seam="white",
+    arrow=Ink("black"),
+    quiet=Ink("black"),
+    path=Ink("red", bold=True),
+    earlier_path=Ink("magenta"),
+    wind=Ink("blue"),
+    trail=Ink("red"),
+    wall=Ink("bright_black"),
+    thin_wall=Ink("black"),
+    series=tuple(map(Ink, ("blue", "red", "magenta", "green", "black"))),
+    bands=("white",),
+)
+
+# With true colour, the heat map gets more steps along a gentler ramp.
+_SMOOTH_HEAT = {
+    "dark": ("#191d45", "#22377a", "#1d5c91", "#167a86", "#1f8a5e"),
+    "light": ("#b4b4f0", "#a6cdf5", "#9fe0e0", "#b5efc8", "#e2f9cf"),
+}
+
+
+@cache
+def palette_for(colours: str, theme: str, ascii_only: bool) -> Palette:
+    """`colours` is truecolor, 256, 16 or none."""
+    rich, basic = (LIGHT, LIGHT_16) if theme == "light" else (DARK, DARK_16)
+    palette = {"none": Palette(), "16": basic}.get(colours, rich)
+    if colours == "truecolor":
+        palette = replace(palette, heat=_blend(_SMOOTH_HEAT[theme], steps=3))
+    return replace(palette, ascii=ascii_only)
+
+
+def _blend(anchors: tuple[str, ...], steps: int) -> tuple[str, ...]:
+    rgb = [Color.parse(anchor).get_truecolor() for anchor in anchors]
+    between = [
+        blend_rgb(low, high, step / steps).hex
+        for low, high in pairwise(rgb)
+        for step in range(steps)
+    ]
+    return (*between, anchors[-1])
+
+
+def detect_colours() -> str:
+    term = os.environ.get("TERM", "")
+    if os.environ.get("NO_COLOR") or term.startswith("vt"):
+        return "none"
+    if os.environ.get("COLORTERM", "").lower() in ("truecolor", "24bit") or "direct" in term:
+        return "truecolor"
+    has_256 = any(hint in term for hint in ("256", "kitty", "alacritty", "ghostty", "foot", "wez"))
+    return "256" if has_256 or not term else "16"
+
+
+def detect_ascii() -> bool:
+    # Not sys.stdout.encoding, which says UTF-8 even under LC_ALL=C.
+    return os.name == "posix" and locale.getencoding().lower().replace("-", "") != "utf8"
+
+
+@cache
+def style_of(ink: Ink) -> Style:
+    flags = {"bold": ink.bold, "underline": ink.underline, "reverse": ink.reverse}
+    return Style(color=ink.fg, bgcolor=ink.bg) + Style.parse(
+        " ".join(name for name, is_on in flags.items() if is_on) or "none"
+    )

@@ -1,0 +1,167 @@
+"""A run together with the user's interventions, which it replays as it reaches them."""
+
+from copy import copy
+from functools import reduce
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from gridtui.arrays import Flags, Floats
+from gridtui.engine.learner import Learner
+from gridtui.engine.loop import Loop
+from gridtui.engine.planning import Planning
+from gridtui.engine.run import NEVER, Run, Taken
+from gridtui.engine.setup import Setup
+from gridtui.learners import Aside, Update
+from gridtui.learners.parts.memory import NONE
+from gridtui.learners.parts.notes import Choice, listening
+from gridtui.settings import Value
+from gridtui.timeline.history import History, Milestone
+from gridtui.timeline.paths import trace_path
+from gridtui.worlds import World
+
+
+class Tune(NamedTuple):
+    name: str
+    value: Value
+
+
+class Edit(NamedTuple):
+    world: World
+
+
+class Steer(NamedTuple):
+    action: int
+
+
+class Intervention(NamedTuple):
+    step: int  # it comes after this many steps
+    episodes: int
+    deed: Tune | Edit | Steer
+
+
+class Told(NamedTuple):
+    """The last step, as the learner told it."""
+
+    taken: Taken
+    choice: Choice | None  # None if the learner did not say
+    next_choice: Choice | None
+    updates: tuple[Update, ...]
+    aside: Aside | None
+    driven: bool
+    held: bool  # its update waits for the driver's next move
+
+
+class Playhead:
+    """Copies of a playhead share the script and the history, and serve as checkpoints."""
+
+    def __init__(self, setup: Setup, seed: int) -> None:
+        algorithm = setup.algorithm
+        self.run = (
+            Run(setup, algorithm, seed)
+            if isinstance(algorithm, Learner)
+            else Planning(setup, algorithm)
+        )
+        self.script: list[Intervention] = []
+        self.history = History(len(self.run.stage.letters))
+        self.applied = 0  # how much of the script
+        self.first_q = self.run.q.copy()
+        self.told: Told | None = None
+        self.lit: frozenset[int] = frozenset()  # the states that the last step changed
+        self._steps_aloud = 0
+        self._before_episode = self._measure()
+
+    @property
+    def step(self) -> int:
+        return self.run.position.step
+
+    @property
+    def is_explained(self) -> bool:
+        return self._steps_aloud >= min(self.step, 2)
+
+    def advance(self, step: int, episodes: int, compiled: Loop | None) -> None:
+        """Go quietly toward the limits, as far as the next thing that needs attention."""
+        self._go(step, episodes, compiled)
+        self.told, self.lit, self._steps_aloud = None, frozenset(), 0
+        self.apply_due()
+
+    def step_aloud(self) -> None:
+        """Make one step, interpreted, and keep what the learner says about it."""
+        run = self.run
+        before = np.array(run.q if isinstance(run, Run) else run.values)
+        was_chosen, driven = run.position.action != NONE, isinstance(self._due(), Steer)
+        with listening() as notes:
+            self._go(self.step + 1, NEVER, None)
+        changed = rows_differ(run.q if isinstance(run, Run) else run.values, before)
+        self.lit = frozenset(np.flatnonzero(changed).tolist())
+        self._steps_aloud += 1
+
+        if isinstance(run, Run) and run.taken:
+            choices: list[Choice | None] = [n for n in notes if isinstance(n, Choice)] or [None]
+            updates = [note for note in notes if isinstance(note, Update)]
+            choice = self.told.next_choice if was_chosen and self.told else choices[0]
+            aside = (
+                run.learner.aside(run.memory, run.settings, updates) if run.learner.aside else None
+            )
+            held = run.held is not None
+            self.told = Told(run.taken, choice, choices[-1], tuple(updates), aside, driven, held)
+        self.apply_due()
+
+    def _go(self, step: int, episodes: int, compiled: Loop | None) -> None:
+        finished = self.run.position.episodes
+        milestone = self.history.next_milestone(finished)
+        if isinstance(steer := self._due(), Steer) and isinstance(self.run, Run):
+            self.applied += 1
+            self.run.drive(steer.action)
+        else:
+            cue = self.script[self.applied].step if self.applied < len(self.script) else NEVER
+            # Also stop an episode early, to measure what the milestone's own episode changes.
+            pause = max(milestone - 1, finished + 1)
+            self.run.advance(min(step, cue), min(episodes, pause), compiled)
+
+        if finished < self.run.position.episodes >= milestone - 1:
+            measure = self._measure()
+            if self.run.position.episodes == milestone and not self.history.get(milestone):
+                self.history.add(self._milestone(measure))
+            self._before_episode = measure
+
+    def apply_due(self) -> None:
+        while isinstance(deed := self._due(), Tune | Edit):
+            self.applied += 1
+            if isinstance(deed, Tune):
+                self.run.change_setting(deed.name, deed.value)
+            else:
+                self.run.change_world(deed.world)
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.run = self.run.copy()
+        twin.told, twin.lit, twin._steps_aloud = None, frozenset(), 0
+        return twin
+
+    def _due(self) -> Tune | Edit | Steer | None:
+        is_due = self.applied < len(self.script) and self.script[self.applied].step == self.step
+        return self.script[self.applied].deed if is_due else None
+
+    def _measure(self) -> Floats:
+        """π where the learner learns it directly, and otherwise V."""
+        policy = self.run.policy
+        return np.array(self.run.values if policy is None else policy)
+
+    def _milestone(self, measure: Floats) -> Milestone:
+        run, position = self.run, self.run.position
+        values = measure if measure.ndim == 1 else run.values
+        path = trace_path(run.stage, run.q) if isinstance(run, Run) else None
+        return Milestone(
+            position.episodes,
+            position.step,
+            position.total_earned,
+            change=float(np.abs(measure - self._before_episode).sum()),
+            values=None if values is None else values.astype(np.float32),
+            path=path.states if path and path.ending == "goal" else (),
+        )
+
+
+def rows_differ(table: Floats, other: Floats) -> Flags:
+    differs: Flags = reduce(np.logical_or, (table != other).reshape(len(table), -1).T)
+    return differs
