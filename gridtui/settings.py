@@ -87,6 +87,8 @@ START = Kind(f"{AMOUNT.expects}, or a rising range such as 0:1", _number_or_rang
 SEED = between(0, 10**18, whole=True)
 EPISODES = between(1, 10**9, whole=True)
 RUNS = between(1, 10**9, whole=True)
+STEPS = between(1, 10**15, whole=True)
+THREADS = between(1, 256, whole=True)
 
 
 class Option(NamedTuple):

@@ -1,5 +1,6 @@
 """What a chart holds, and the axes that fit it."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ class Chart(NamedTuple):
     title: str
     x_name: str
     series: Sequence[Series]
+    y_name: str = ""  # where it differs from the title
     log: bool = False
     bars: bool = False
     best: float | None = None  # a level to mark
@@ -70,3 +72,19 @@ def fit_axes(chart: Chart, series: list[Series]) -> Axes:
     last = max(float(one.x[-1]) for one in series)
     right = round_outward(max(last, 10, *(x for x, _ in chart.marks)))
     return Axes(0, right, low, high, chart.log)
+
+
+def steps_chart(series: Sequence[Series], best: float) -> Chart:
+    level = round(best, 2) if math.isfinite(best) else None
+    return Chart("Steps per episode", "episode", series, log=True, best=level)
+
+
+def return_chart(series: Sequence[Series]) -> Chart:
+    # The first few episodes can be a hundred times worse than the rest, and would flatten them.
+    long = [one.y for one in series if one.y is not None and len(one.y) >= 40]
+    floor = min(float(np.quantile(y, 0.05)) for y in long) if long else None
+    return Chart("Return per episode", "episode", series, floor=floor)
+
+
+def progress_chart(series: Sequence[Series]) -> Chart:
+    return Chart("Episodes against cumulative steps", "step", series, y_name="Episodes")

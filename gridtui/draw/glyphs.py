@@ -1,5 +1,7 @@
 """Every glyph has a name here, and one ASCII stand-in."""
 
+import locale
+import os
 import unicodedata
 
 AGENT = "@"
@@ -53,3 +55,8 @@ _SPELLED |= {"θ": "theta", "δ": "delta", "±": "+/-", "∞": "inf", "Σ": "sum
 def spell(text: str) -> str:
     """Running text in ASCII, where there is room to name the Greek letters."""
     return text.translate(str.maketrans(_SPELLED)).translate(TO_ASCII)
+
+
+def detect_ascii() -> bool:
+    # Not sys.stdout.encoding, which says UTF-8 even under LC_ALL=C.
+    return os.name == "posix" and locale.getencoding().lower().replace("-", "") != "utf8"

@@ -1,6 +1,5 @@
 """Every colour has a name here. Designed for 256 colours, which is what crosses SSH."""
 
-import locale
 import os
 from dataclasses import dataclass, replace
 from functools import cache
@@ -220,11 +219,6 @@ def detect_colours() -> str:
         return "truecolor"
     has_256 = any(hint in term for hint in ("256", "kitty", "alacritty", "ghostty", "foot", "wez"))
     return "256" if has_256 or not term else "16"
-
-
-def detect_ascii() -> bool:
-    # Not sys.stdout.encoding, which says UTF-8 even under LC_ALL=C.
-    return os.name == "posix" and locale.getencoding().lower().replace("-", "") != "utf8"
 
 
 @cache

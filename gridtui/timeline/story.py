@@ -117,9 +117,7 @@ def tell_why(frame: Frame) -> str:
         limit = count(int(frame.setup.values["max_steps"]), "step")
         if not stage.ends.any():
             return f"This world never ends, so an episode is cut after {limit}."
-        return (
-            f"The episode was cut at the limit of {limit}, before it could end."
-        )
+        return f"The episode was cut at the limit of {limit}, before it could end."
     if told and told.held:
         return "This update needs A′, so it waits for your next move."
     if stage.ends.any() and not stage.can_finish:

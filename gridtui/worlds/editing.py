@@ -15,19 +15,17 @@ from gridtui.worlds.world import World
 
 def paint(world: World, stage: Stage, cell: Cell, letter: str) -> World:
     """Put a tile on a cell. The same tile again clears it, and the start moves."""
-    state = stage.state(cell)
-    letters, spec = stage.letters, world.spec
-    if letters[state] == START and spec.start == "marked":
+    layout, present = stage.layout, stage.letters[stage.state(cell)]
+    has_start = world.spec.start == "marked"
+    if present == START and has_start:
         raise InputError("The start is here. Put it somewhere else first, with s.")
     if letter == START:
-        if spec.start != "marked":
+        if not has_start:
             raise InputError("This world starts anywhere, so it has no start to move.")
-        letters = letters.replace(START, FLOOR)
-    letters = (
-        letters[:state] + (FLOOR if letters[state] == letter else letter) + letters[state + 1 :]
+        layout = layout.with_tile(divmod(int(stage.starts[0]), stage.width), FLOOR)
+    return _with_layout(
+        world, stage, layout.with_tile(cell, FLOOR if present == letter else letter)
     )
-    rows = tuple(letters[at : at + stage.width] for at in range(0, len(letters), stage.width))
-    return _with_layout(world, stage, stage.layout._replace(rows=rows))
 
 
 def toggle_thin_wall(world: World, stage: Stage, cell: Cell, down: int, right: int) -> World:

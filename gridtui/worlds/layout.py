@@ -22,6 +22,11 @@ class Layout(NamedTuple):
     def shape(self) -> tuple[int, int]:
         return len(self.rows), len(self.rows[0])
 
+    def with_tile(self, cell: Cell, letter: str) -> "Layout":
+        (row, column), rows = cell, list(self.rows)
+        rows[row] = rows[row][:column] + letter + rows[row][column + 1 :]
+        return self._replace(rows=tuple(rows))
+
     def wall_right(self, row: int, column: int) -> bool:
         """Whether a thin wall or the edge is on this cell's right. Column −1 is outside."""
         height, width = self.shape

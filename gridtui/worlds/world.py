@@ -33,7 +33,9 @@ class World:
         self.title = plain(spec.title)
         for learner in spec.learners:
             _check_built_in(learner, "learners")
+        self.learners = spec.learners
         self._advice = _read_advice(spec.learning)
+        self.gamma = float(self._advice[""].settings.get("gamma", spec.gamma))
 
         tiles = _merge_tiles(spec.tiles)
         layouts = [_checked_layout(spec, tiles, spec.map)]
@@ -95,7 +97,7 @@ class World:
     def check_finishable(self) -> None:
         """Without a discount, returns are finite only if an episode can end."""
         for stage in self.stages:
-            if self.spec.gamma == 1 and not stage.can_finish:
+            if self.gamma == 1 and not stage.can_finish:
                 when = f"from step {stage.since}, " if stage.since else ""
                 cause = (
                     "the goal cannot be reached from the start; open a way to it"

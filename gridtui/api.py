@@ -1,0 +1,76 @@
+"""gridtui from Python: load a world, train a learner, or solve it. See docs/python.md."""
+
+import os
+from typing import NamedTuple
+
+import numpy as np
+
+from gridtui import exact
+from gridtui.arrays import Flags, Floats
+from gridtui.engine.setup import check_used, configure, load_algorithm
+from gridtui.experiment import Job, Results, run_job
+from gridtui.settings import EPISODES, RUNS, SEED, SHARE, THREADS, Value, checked
+from gridtui.timeline.paths import trace_path
+from gridtui.worlds import World, load_world
+
+__all__ = ["Results", "Solution", "World", "load_world", "solve", "train"]
+
+Named = str | os.PathLike[str]
+
+
+class Solution(NamedTuple):
+    """The exact answer. Actions are in the order ↑ → ↓ ← ↗ ↘ ↙ ↖ ○."""
+
+    values: Floats  # [row, column]; nan where no agent can stand
+    q: Floats  # [row, column, action]; nan where there is no such move
+    optimal: Flags  # [row, column, action]; every move that is as good as the best
+    path: list[tuple[int, int]]  # with the likeliest luck
+    start_value: float
+    expected_steps: float  # inf if the optimal policy never finishes
+
+
+def train(
+    world: World | Named,
+    algo: Named = "sarsa",
+    *,
+    episodes: int | None = None,
+    runs: int = 1,
+    seed: int = 0,
+    keep_runs: bool = True,
+    threads: int | None = None,
+    **settings: Value,
+) -> Results:
+    """Train as `gridtui train` does. Settings go by option name; write `lambda_` for λ."""
+    algorithm = load_algorithm(algo)
+    options = checked({name.removesuffix("_"): value for name, value in settings.items()})
+    check_used(options, [algorithm], str)
+    setup = configure(_as_world(world), algorithm, options)
+    job = Job(
+        setup,
+        int(SEED.parse(seed, "seed")),
+        int(RUNS.parse(runs, "runs")),
+        setup.episodes if episodes is None else int(EPISODES.parse(episodes, "episodes")),
+        keep_runs=keep_runs,
+    )
+    return run_job(job, threads=None if threads is None else int(THREADS.parse(threads, "threads")))
+
+
+def solve(world: World | Named, *, gamma: float | None = None, step: int = 0) -> Solution:
+    """The optimal values and policy. For a changing world, `step` picks the phase."""
+    world = _as_world(world)
+    stage = world.stage_at(max(step, 0))
+    discount = world.gamma if gamma is None else float(SHARE.parse(gamma, "gamma"))
+    answer = exact.solve(stage, discount)
+    moves = stage.offered & stage.active[:, None]
+    return Solution(
+        np.where(stage.standable, answer.values, np.nan).reshape(world.shape),
+        np.where(moves, answer.q, np.nan).reshape(*world.shape, -1),
+        answer.optimal.reshape(*world.shape, -1),
+        [divmod(state, stage.width) for state in trace_path(stage, answer.route * 1.0).states],
+        answer.start_value,
+        answer.expected_steps,
+    )
+
+
+def _as_world(world: World | Named) -> World:
+    return world if isinstance(world, World) else load_world(world)

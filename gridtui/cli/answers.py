@@ -1,0 +1,57 @@
+"""`solve` and `list`: the commands that need no training."""
+
+from gridtui import catalog
+from gridtui.cli.options import Given
+from gridtui.cli.printing import page_for, print_json
+from gridtui.engine.learner import Planner, built_in
+from gridtui.engine.planning import Planning
+from gridtui.engine.setup import configure, load_algorithm
+from gridtui.errors import InputError
+from gridtui.exact import solve
+from gridtui.report.solving import print_solution, solution_record
+from gridtui.worlds import World, load_world
+
+MOST_SWEEPS = 100_000
+
+
+def print_answer(given: Given) -> None:
+    world = load_world(given["world"])
+    gamma = world.gamma if given["gamma"] is None else given["gamma"]
+    try:
+        answers = [solve(stage, gamma) for stage in world.stages]
+    except InputError as error:
+        raise InputError(f"{world.name}: {error}") from None
+    sweeps = {"sweeps": _count_sweeps(world, gamma, given["algo"])} if given["algo"] else {}
+    if given["json"]:
+        print_json({**solution_record(world, gamma, answers), **sweeps})
+        return
+    page = page_for(given)
+    print_solution(page, world, gamma, answers)
+    if sweeps:
+        amount = sweeps["sweeps"] or f"over {MOST_SWEEPS}"
+        page.line(f"{given['algo']} settles after {amount} two-array sweeps.")
+
+
+def _count_sweeps(world: World, gamma: float, name: str) -> int | None:
+    planner = load_algorithm(name)
+    if not isinstance(planner, Planner):
+        raise InputError(
+            f"--algo {name} learns from experience, but solve takes only a planner; "
+            f"use gridtui train {world.name} --algo {name}"
+        )
+    planning = Planning(configure(world, planner, {"gamma": gamma}), planner)
+    planning.advance(MOST_SWEEPS)
+    return planning.sweeps if planning.plan.settled else None
+
+
+def print_catalog(given: Given) -> None:
+    page = page_for(given)
+    sections = {
+        "Worlds": {name: load_world(name).spec.teaches for name in catalog.WORLDS},
+        "Learners": {name: built_in(name).summary for name in catalog.LEARNERS},
+        "Planners": {name: built_in(name).summary for name in catalog.PLANNERS},
+    }
+    for title, entries in sections.items():
+        page.line(title, "bold")
+        for name, summary in entries.items():
+            page.line(f"  {name:<22}{summary}")

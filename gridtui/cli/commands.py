@@ -1,0 +1,167 @@
+"""The commands, their options and their help."""
+
+from typing import Any
+
+import click
+
+from gridtui import __version__, catalog
+from gridtui.cli import options
+from gridtui.cli.group import WatchByDefault
+from gridtui.errors import InputError, nearest
+
+# Any, in this file: click passes each option as its type converted it.
+
+ONE_LEARNER = "A learner from gridtui list, or your own .py file."
+MANY_LEARNERS = "Repeat it for each learner.  [default: Sarsa, Q-learning, Monte Carlo]"
+
+
+@click.group(
+    cls=WatchByDefault,
+    subcommand_metavar="[WORLD | COMMAND] [ARGS]...",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, message="gridtui %(version)s")
+def gridtui() -> None:
+    """Watch tabular reinforcement learning happen, and understand it.
+
+    A WORLD is a built-in name or a file. Each command has its own --help.
+
+    \b
+    Examples:
+      gridtui                             pick a world from the gallery
+      gridtui windy                       watch Sarsa learn; ? lists the keys
+      gridtui maze --algo q-learning --paused
+      gridtui race cliff                  three learners, side by side
+      gridtui train windy --runs 1000
+      gridtui compare cliff --algo sarsa --alpha 0.1,0.5,0.9
+      gridtui show sarsa > mine.py        then: gridtui windy --algo mine.py
+    """
+
+
+@gridtui.command(
+    params=[
+        options.world(required=False),
+        options.algo(ONE_LEARNER),
+        *options.learning(),
+        *options.watching(),
+    ]
+)
+def watch(**given: Any) -> None:
+    """Watch a learner. The word `watch` may be left out.
+
+    \b
+    Examples:
+      gridtui windy --algo q-learning --epsilon 0.2
+      gridtui cliff --episode 400 --paused
+    """
+    from gridtui.cli.watching import open_screen
+
+    open_screen(given, [given["algo"]] if given["algo"] else [], racing=False)
+
+
+@gridtui.command(
+    params=[
+        options.world(),
+        options.algo(MANY_LEARNERS, many=True),
+        *options.learning(),
+        *options.watching(),
+    ]
+)
+def race(**given: Any) -> None:
+    """Watch learners side by side, on one seed and one clock.
+
+    \b
+    Example:
+      gridtui race cliff --algo sarsa --algo q-learning
+    """
+    from gridtui.cli.watching import open_screen
+
+    open_screen(given, options.names_in(given["algo"]), racing=True)
+
+
+@gridtui.command(
+    params=[
+        options.world(),
+        options.algo(ONE_LEARNER),
+        *options.learning(),
+        click.Option(["--tables"], is_flag=True, help="Also print the Q table and each episode."),
+        *options.batch(runs=1),
+    ]
+)
+def train(**given: Any) -> None:
+    """Train without a screen; report the curve, policy and path.
+
+    \b
+    Examples:
+      gridtui train maze --algo q-learning
+      gridtui train windy --runs 1000 --json
+    """
+    from gridtui.cli import experiments
+
+    experiments.train(given)
+
+
+@gridtui.command(
+    params=[
+        options.world(),
+        options.algo(MANY_LEARNERS, many=True),
+        *options.learning(many=True),
+        *options.batch(runs=100),
+    ]
+)
+def compare(**given: Any) -> None:
+    """Rank learners or settings over many seeds, with intervals.
+
+    \b
+    Examples:
+      gridtui compare windy
+      gridtui compare cliff --algo sarsa --alpha 0.1,0.5,0.9 --out alpha.png
+    """
+    from gridtui.cli import experiments
+
+    experiments.compare(given)
+
+
+@gridtui.command(
+    params=[
+        options.world(),
+        options.algo("A planner, to count the sweeps that it needs."),
+        options.setting("gamma"),
+        options.as_json(),
+        *options.look(),
+    ]
+)
+def solve(**given: Any) -> None:
+    """Print the exact values, policy and path.
+
+    \b
+    Example:
+      gridtui solve frozen-lake --gamma 1
+    """
+    from gridtui.cli.answers import print_answer
+
+    print_answer(given)
+
+
+@gridtui.command("list", params=options.look())
+def list_built_ins(**given: Any) -> None:
+    """List the worlds and learners."""
+    from gridtui.cli.answers import print_catalog
+
+    print_catalog(given)
+
+
+@gridtui.command(params=[options.built_in_name()])
+def show(name: str) -> None:
+    """Print a built-in world or learner, to start your own from.
+
+    \b
+    Examples:
+      gridtui show cliff > mine.toml
+      gridtui show sarsa > mine.py
+    """
+    names = catalog.WORLDS + catalog.ALGORITHMS
+    if name.lower() not in names:
+        fix = nearest(name, names, "see gridtui list")
+        raise InputError(f"{name}: there is no such built-in world or learner; {fix}")
+    click.echo(catalog.source_file(name.lower()).read_bytes(), nl=False)

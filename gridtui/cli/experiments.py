@@ -1,0 +1,90 @@
+"""`train` and `compare`."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from functools import partial
+from pathlib import Path
+
+import click
+
+from gridtui.cli.options import Given, names_in, settings_in
+from gridtui.cli.printing import page_for, print_json
+from gridtui.engine.setup import check_used, load_algorithm, require_learner
+from gridtui.experiment import Job, run_job
+from gridtui.experiment.comparison import Comparison, Sweep, setups_for
+from gridtui.experiment.results import check_size
+from gridtui.report.data import training_record
+from gridtui.report.output import check_outputs, needs_every_run, write_output
+from gridtui.settings import flag
+from gridtui.worlds import load_world
+
+
+def train(given: Given) -> None:
+    sweep = {name: [value] for name, value in settings_in(given).items()}
+    (results,) = _run(given, [given["algo"]] if given["algo"] else [], sweep, many=False).results
+    if given["json"]:
+        print_json(training_record(results))
+    else:
+        from gridtui.report.training import print_training
+
+        print_training(page_for(given), results, given["chart"], given["tables"])
+
+
+def compare(given: Given) -> None:
+    sweep = {name: v if isinstance(v, list) else [v] for name, v in settings_in(given).items()}
+    comparison = _run(given, names_in(given["algo"]), sweep, many=True)
+    if given["json"]:
+        print_json([training_record(results) for results in comparison.results])
+    else:
+        from gridtui.report.comparing import print_comparison
+
+        print_comparison(page_for(given), comparison, given["chart"])
+
+
+def _run(given: Given, names: Sequence[str], sweep: Sweep, many: bool) -> Comparison:
+    world = load_world(given["world"])
+    paths = [Path(name) for name in given["out"]]
+    check_outputs(paths)
+
+    # What a user's learner prints must not end up among the results.
+    with redirect_stdout(sys.stderr):
+        names = names or world.learners[: 3 if many else 1]
+        learners = [require_learner(load_algorithm(name), world.name) for name in names]
+        check_used(sweep, learners, flag)
+        setups = setups_for(world, learners, sweep)
+        episodes = given["episodes"] or given["steps"] or min(setup.episodes for setup in setups)
+        shape = given["seed"], given["runs"], episodes, given["steps"], needs_every_run(paths)
+        jobs = [Job(setup, *shape) for setup in setups]
+        check_size(jobs)
+        with _progress_bar(len(jobs)) as show:
+            results = [
+                run_job(job, partial(show, done), given["threads"]) for done, job in enumerate(jobs)
+            ]
+
+    comparison = Comparison(results, sweep)
+    for path in paths:
+        write_output(path, comparison, given["chart"], stacked=many)
+    return comparison
+
+
+@contextmanager
+def _progress_bar(jobs: int) -> Iterator[Callable[[int, float], None]]:
+    """On a terminal, once the work has lasted long enough to wonder about. It leaves no trace."""
+    ticks, due = 1000, time.monotonic() + 0.3
+    bar = click.progressbar(length=ticks, label="Training", file=sys.stderr, width=0)
+    is_shown = False
+
+    def show(jobs_done: int, share: float) -> None:
+        nonlocal is_shown
+        if sys.stderr.isatty() and time.monotonic() > due:
+            is_shown = True
+            bar.update(int((jobs_done + share) / jobs * ticks) - bar.pos)
+            bar.render_progress()
+
+    try:
+        yield show
+    finally:
+        if is_shown:
+            click.echo("\r\x1b[K\x1b[?25h", err=True, nl=False)

@@ -1,0 +1,127 @@
+"""The options that commands share, built from the one description of the settings."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from gridtui import catalog
+from gridtui.settings import EPISODES, OPTIONS, RUNS, SEED, STEPS, THREADS, Kind, flag
+
+# Any: click hands a command whatever each option converted to.
+Given = dict[str, Any]
+
+
+class Checked(click.ParamType):
+    """A value of a `Kind`; with `many`, a comma-separated list of them."""
+
+    def __init__(self, kind: Kind, many: bool = False) -> None:
+        self.kind, self.many, self.name = kind, many, kind.metavar
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return self.name + ",..." * self.many
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: object) -> object:
+        place = param.opts[0] if param else "the value"
+        if not self.many:
+            return self.kind.parse(value, place)
+        return list(dict.fromkeys(self.kind.parse(part, place) for part in str(value).split(",")))
+
+
+def names_or_files(names: Iterable[str], incomplete: str) -> list[CompletionItem]:
+    matches = [CompletionItem(name) for name in names if name.startswith(incomplete)]
+    return matches or [CompletionItem(incomplete, type="file")]
+
+
+def _completing(names: Iterable[str]) -> Callable[[object, object, str], list[CompletionItem]]:
+    return lambda context, parameter, incomplete: names_or_files(names, incomplete)
+
+
+def world(required: bool = True) -> click.Parameter:
+    return click.Argument(["world"], required=required, shell_complete=_completing(catalog.WORLDS))
+
+
+def built_in_name() -> click.Parameter:
+    return click.Argument(["name"], shell_complete=_completing(catalog.WORLDS + catalog.ALGORITHMS))
+
+
+def algo(text: str, many: bool = False) -> click.Parameter:
+    complete = _completing(catalog.ALGORITHMS)
+    return click.Option(
+        ["--algo"], metavar="NAME", multiple=many, help=text, shell_complete=complete
+    )
+
+
+def checked(name: str, kind: Kind, text: str, default: object = None) -> click.Parameter:
+    shown = default is not None
+    return click.Option([name], type=Checked(kind), help=text, default=default, show_default=shown)
+
+
+def setting(name: str, many: bool = False) -> click.Parameter:
+    option = OPTIONS[name]
+    text = option.help[0].upper() + option.help[1:] + "."
+    text = text.replace("ε", "epsilon").replace("α", "alpha")  # help is ASCII, for any terminal
+    if option.kind.choices == (True, False):
+        return click.Option([f"{flag(name)}/{flag('no_' + name)}"], default=None, help=text)
+    return click.Option([flag(name)], type=Checked(option.kind, many), help=text)
+
+
+def learning(many: bool = False) -> list[click.Parameter]:
+    seed = checked("--seed", SEED, "The same seed gives the same run.", 0)
+    return [seed, *(setting(name, many) for name in OPTIONS)]
+
+
+def settings_in(given: Given) -> Given:
+    return {name: given[name] for name in OPTIONS if given.get(name) is not None}
+
+
+def look() -> list[click.Parameter]:
+    colours = click.Choice(["auto", "truecolor", "256", "16", "none"], case_sensitive=False)
+    themes = click.Choice(["dark", "light"], case_sensitive=False)
+    return [
+        click.Option(["--ascii"], is_flag=True, help="Draw in ASCII only."),
+        click.Option(["--color"], type=colours, default="auto", help="Colours to use."),
+        click.Option(["--theme"], type=themes, default="dark", help="Light suits a projector."),
+    ]
+
+
+def _speed(text: str) -> float | str:
+    if text not in ("auto", "max") and not 0.01 <= float(text) <= 1e9:
+        raise ValueError(text)
+    return text if text in ("auto", "max") else float(text)
+
+
+def watching() -> list[click.Parameter]:
+    speed = Kind("auto, max, or steps a second from 0.01 to 1,000,000,000", _speed, "X|auto|max")
+    return [
+        click.Option(["--paused"], is_flag=True, help="Wait for a key before the first step."),
+        checked("--speed", speed, "Steps a second.", "auto"),
+        checked("--episode", EPISODES, "Open at the start of this episode."),
+        *look(),
+        click.Option(["--kiosk"], is_flag=True, help="For untrusted visitors: no files, capped."),
+    ]
+
+
+def as_json() -> click.Parameter:
+    return click.Option(["--json"], is_flag=True, help="Print JSON instead of the report.")
+
+
+def batch(runs: int) -> list[click.Parameter]:
+    charts = click.Choice(["steps", "return", "progress"], case_sensitive=False)
+    saving = "Also save a .csv, .npz, .png, .svg or .pdf. May be repeated."
+    return [
+        checked("--episodes", EPISODES, "Per run.  [default: the world's, or 500]"),
+        checked("--steps", STEPS, "Stop each run after this many steps instead."),
+        checked("--runs", RUNS, "Run i uses the seed plus i.", runs),
+        as_json(),
+        click.Option(["--out"], metavar="FILE", type=click.Path(), multiple=True, help=saving),
+        click.Option(["--chart"], type=charts, help="The curve to print, and to save."),
+        checked("--threads", THREADS, "It changes no result.  [default: all cores]"),
+        *look(),
+    ]
+
+
+def names_in(given: Iterable[str]) -> list[str]:
+    """The learners of a repeated `--algo`, each of which may be a comma-separated list."""
+    return list(dict.fromkeys(name.strip() for names in given for name in names.split(",")))

@@ -1,0 +1,70 @@
+"""`watch` and `race`: checks the request, then hands over to the screen."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from gridtui import catalog
+from gridtui.cli.options import Given, settings_in
+from gridtui.draw.glyphs import detect_ascii
+from gridtui.draw.palette import detect_colours
+from gridtui.engine.setup import check_used, load_algorithm, require_learner
+from gridtui.errors import InputError, nearest
+from gridtui.settings import flag
+from gridtui.tui.limits import KIOSK, OWNER
+from gridtui.tui.request import Request
+from gridtui.worlds import load_world
+
+MOST_RACERS = 6
+
+
+def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
+    limits = KIOSK if given["kiosk"] else OWNER
+    if given["kiosk"]:
+        _check_built_in(given["world"], names)
+    world = load_world(given["world"] or catalog.WORLDS[0])
+    algorithms = [load_algorithm(name) for name in names or world.learners[: 3 if racing else 1]]
+    if racing:
+        for algorithm in algorithms:
+            require_learner(algorithm, world.name)
+        if not 2 <= len(algorithms) <= MOST_RACERS:
+            raise InputError(f"a race takes 2 to {MOST_RACERS} learners; give --algo for each")
+    check_used(settings_in(given), algorithms, flag)
+    if (given["episode"] or 1) > limits.last_episode:
+        raise InputError(f"--episode must be from 1 to {limits.last_episode:,} under --kiosk")
+    _check_terminal(world.name)
+
+    request = Request(
+        world=world,
+        algorithms=algorithms,
+        options=settings_in(given),
+        seed=given["seed"],
+        opening="race" if racing else "watch" if given["world"] else "gallery",
+        paused=given["paused"],
+        speed=given["speed"],
+        episode=given["episode"],
+        colours=detect_colours() if given["color"] == "auto" else given["color"],
+        theme=given["theme"],
+        ascii=given["ascii"] or detect_ascii(),
+        limits=limits,
+    )
+    from gridtui.tui.launch import launch
+
+    launch(request)
+
+
+def _check_built_in(world: str | None, learners: Sequence[str]) -> None:
+    strangers = [name for name in learners if name not in catalog.ALGORITHMS]
+    if world and world not in catalog.WORLDS:
+        strangers.append(world)
+    if strangers:
+        fix = nearest(strangers[0], catalog.WORLDS + catalog.ALGORITHMS, "see gridtui list")
+        raise InputError(f"{strangers[0]} is not built in, and --kiosk opens no files; {fix}")
+
+
+def _check_terminal(world: str) -> None:
+    instead = f"for a printed report, use gridtui train {world}"
+    if not (os.isatty(0) and sys.stdout.isatty()):
+        raise InputError(f"watching needs a terminal (over SSH, add -t); {instead}")
+    if os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
+        raise InputError(f"TERM={os.environ['TERM']} cannot draw a screen; {instead}")

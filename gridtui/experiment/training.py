@@ -1,0 +1,144 @@
+"""Runs a job on all cores. The results do not depend on how many there are."""
+
+import math
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import cache
+
+import numpy as np
+
+from gridtui.arrays import Flags
+from gridtui.engine import compiler
+from gridtui.engine.loop import Loop
+from gridtui.engine.run import NEVER, Run
+from gridtui.engine.setup import require_learner
+from gridtui.errors import InputError
+from gridtui.exact import best_actions, expected_steps, solve
+from gridtui.exact.policies import follow
+from gridtui.experiment.results import Batch, Job, Results, check_size
+from gridtui.worlds import Stage
+
+SLICE_SECONDS = 0.01  # compiled code cannot be interrupted, so it runs this long at a time
+INTERPRETED_EPISODES_PER_SECOND = 15_000  # at best
+
+Progress = Callable[[float], None]  # hears the share done; may raise, to stop the job
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_job(
+    job: Job,
+    progress: Progress = lambda share: None,
+    threads: int | None = None,
+    in_background: bool = False,
+    rest: float = 0,
+) -> Results:
+    """`in_background` never waits for the compiler. `rest` is idle time per unit of work."""
+    check_size([job])
+    trainer, results = _Trainer(job, in_background, rest), Results(job)
+    # Batches depend on the job alone, and are added in order, so that sums round the same way.
+    table = job.setup.world.stages[0].offered.size
+    size = max(min(job.runs // 16, 32, 2**17 // max(job.episodes, table)), 1)
+    firsts = deque(range(0, job.runs, size))
+    threads = threads or (cores() if compiler.can_compile(trainer.learner) else 1)
+    pool = ThreadPoolExecutor(threads)
+    under_way: deque[Future[Batch]] = deque()
+    try:
+        while firsts or under_way:
+            while firsts and len(under_way) < 2 * threads + 1:
+                first = firsts.popleft()
+                under_way.append(pool.submit(trainer.train, first, min(size, job.runs - first)))
+            if wait([under_way[0]], timeout=0.05).done:
+                results.add(under_way.popleft().result())
+            progress(trainer.episodes_done / (job.runs * job.episodes))
+    finally:
+        trainer.stop.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+    return results
+
+
+class _Trainer:
+    def __init__(self, job: Job, in_background: bool, rest: float) -> None:
+        self.job, self._rest = job, rest
+        self.learner = require_learner(job.setup.algorithm, job.setup.world.name)
+        self.stop = threading.Event()
+        self.episodes_done = 0
+        self._optimal_moves = cache(self._solve)
+        self._solving = threading.Lock()
+
+        # Interpret for as long as compiling would take, unless the job is sure to outlast that.
+        self._compile_at = math.inf
+        if compiler.can_compile(self.learner) and not in_background:
+            cost = 0.5 if compiler.is_cached(self.learner) else 2.5
+            is_long = job.runs * job.episodes / INTERPRETED_EPISODES_PER_SECOND > cost
+            self._compile_at = time.monotonic() + (0 if is_long else cost)
+
+    def train(self, first: int, size: int) -> Batch:
+        job, runs, stride = self.job, [], 64
+        for index in range(first, first + size):
+            run = Run(job.setup, self.learner, job.seed + index, job.episodes)
+            stride = self._finish(run, stride)
+            runs.append((run.record, run.position, run.q, *self._judge(run)))
+            if index == first:
+                sample = run
+        records, positions, tables, greedy_steps, optimal = zip(*runs, strict=True)
+        return Batch(
+            first,
+            steps=np.array([record.steps for record in records]),
+            returns=np.array([record.returns for record in records]),
+            tables=np.array(tables),
+            episodes_run=np.array([position.episodes for position in positions]),
+            total_steps=np.array([position.step for position in positions]),
+            cuts=np.array([position.cuts for position in positions]),
+            greedy_steps=np.array(greedy_steps),
+            optimal=np.array(optimal),
+            sample=sample,
+        )
+
+    def _finish(self, run: Run, stride: int) -> int:
+        """Run to the end, `stride` steps at a time. Returns a stride that suits its speed."""
+        last_step, episodes = self.job.steps or NEVER, self.job.episodes
+        while (before := run.position).episodes < episodes:
+            if before.settled or before.step == last_step:
+                break
+            if self.stop.is_set():
+                raise CancelledError
+            loop, began = self._loop(), time.perf_counter()
+            run.advance(min(before.step + stride, last_step), episodes, loop)
+            spent = time.perf_counter() - began
+            pace = (run.position.step - before.step) / max(spent, 1e-6)
+            stride = max(min(int(pace * SLICE_SECONDS), 64 * stride), 1)
+            self.episodes_done += run.position.episodes - before.episodes
+            if self._rest:
+                self.stop.wait(spent * self._rest)
+        self.episodes_done += episodes - run.position.episodes
+        return stride
+
+    def _loop(self) -> Loop | None:
+        loop = compiler.loaded(self.learner)
+        if loop is None and time.monotonic() >= self._compile_at:
+            return compiler.load(self.learner)
+        return loop
+
+    def _judge(self, run: Run) -> tuple[float, bool]:
+        """The final greedy policy's expected steps, and whether it is optimal from the start."""
+        greedy, gamma = best_actions(run.q, run.stage.offered), run.settings.gamma
+        graph = follow(run.stage, greedy)
+        steps = expected_steps(run.stage, greedy, graph)
+        with self._solving:
+            optimal_moves, best_steps = self._optimal_moves(run.stage, gamma)
+        only_best = not (greedy > optimal_moves)[list(graph)].any()
+        return steps, only_best and (math.isfinite(steps) or math.isinf(best_steps))
+
+    def _solve(self, stage: Stage, gamma: float) -> tuple[Flags, float]:
+        with suppress(InputError):
+            answer = solve(stage, gamma)
+            return answer.optimal, answer.expected_steps
+        return np.zeros_like(stage.offered), math.inf  # no policy is optimal

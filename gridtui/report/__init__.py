@@ -1,0 +1,1 @@
+"""Results as printed reports, JSON, CSV, NumPy archives and figures."""

@@ -1,0 +1,78 @@
+"""The charts of trained results, for the terminal and for figures alike."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+
+import numpy as np
+
+from gridtui.draw.axes import Chart, Series, progress_chart, return_chart, steps_chart
+from gridtui.errors import InputError
+from gridtui.exact import solve
+from gridtui.experiment import Results
+from gridtui.experiment.comparison import Comparison
+from gridtui.experiment.statistics import estimate
+from gridtui.settings import OPTIONS
+
+MOST_CURVES = 8
+
+
+def default_kind(results: Results) -> str:
+    if results.job.steps:
+        return "progress"
+    return "steps" if results.job.setup.world.judged_by_steps else "return"
+
+
+def curves(kind: str, named: Mapping[str, Results]) -> Chart:
+    """`kind` is steps, return or progress."""
+    series = [_series(kind, name, results) for name, results in named.items()]
+    if kind == "progress":
+        return progress_chart(series)
+    if kind == "return":
+        return return_chart(series)
+    run, best = next(iter(named.values())).first_run, np.inf
+    with suppress(InputError):
+        best = solve(run.stage, run.settings.gamma).expected_steps
+    return steps_chart(series, best)
+
+
+def _series(kind: str, name: str, results: Results) -> Series:
+    tally = {"steps": results.step_curve, "return": results.return_curve}.get(kind)
+    if tally:
+        return Series(name, np.arange(1.0, len(tally.mean) + 1), tally.mean, tally.band)
+    mean, band = results.progress_curve.mean, results.progress_curve.band
+    if results.job.steps:
+        return Series(name, results.job.step_grid * 1.0, mean, band)
+    # Here the steps are what varies, so the interval lies along the x axis.
+    episodes = np.arange(1.0, len(mean) + 1)
+    mean = np.maximum.accumulate(mean)
+    if band:
+        early, late = (np.interp(mean, np.fmax.accumulate(edge), episodes) for edge in band)
+        band = late, early
+    return Series(name, mean, episodes, band)
+
+
+def compared_curves(comparison: Comparison, kind: str) -> Chart:
+    shown = comparison.ranked[:MOST_CURVES]
+    chart = curves(kind, {comparison.label(r): r for r in comparison.results if r in shown})
+    if len(shown) < len(comparison.results):
+        return chart._replace(title=f"{chart.title}, the top {len(shown)}")
+    return chart
+
+
+def sweep_chart(comparison: Comparison, axis: str) -> Chart:
+    """The score against a setting, with a line for each learner and each other swept value."""
+    values = sorted(map(float, comparison.sweep[axis]))
+    sign = -1 if comparison.by_steps else 1
+    lines = defaultdict(list)
+    for results in comparison.results:
+        score = estimate(sign * comparison.scores(results))
+        # A learner without this setting is a level line.
+        for x in [float(results.settings[axis])] if axis in results.settings else values:
+            lines[comparison.label(results, axis)].append((x, score.mean, score.margin))
+    series = []
+    for name, points in lines.items():
+        x, y, margin = np.array(sorted(points)).T
+        series.append(Series(name, x, y, (y - margin, y + margin)))
+    title = "Steps per episode" if comparison.by_steps else "Return while learning"
+    return Chart(title, OPTIONS[axis].symbol, series, ticks=values)

@@ -1,0 +1,57 @@
+"""`--out`: checked before training, written whole afterwards."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from gridtui.errors import InputError
+from gridtui.experiment.comparison import Comparison
+from gridtui.files import check_writable, replacing
+
+DATA = (".csv", ".npz")
+FIGURES = (".png", ".svg", ".pdf")
+
+
+def check_outputs(paths: Sequence[Path]) -> None:
+    for path in paths:
+        if path.suffix.lower() not in DATA + FIGURES:
+            raise InputError(
+                f"--out {path}: the extension is unknown; use {', '.join(DATA + FIGURES)}"
+            )
+        if path.suffix.lower() in FIGURES and not find_spec("matplotlib"):
+            raise InputError(
+                f"--out {path}: figures need the plot extra; "
+                "in gridtui's folder, run pip install '.[plot]'"
+            )
+        check_writable(path)
+
+
+def needs_every_run(paths: Sequence[Path]) -> bool:
+    return any(path.suffix.lower() in DATA for path in paths)
+
+
+def write_output(path: Path, comparison: Comparison, kind: str | None, stacked: bool) -> None:
+    from gridtui.report import data
+
+    with replacing(path) as draft:
+        match path.suffix.lower():
+            case ".csv":
+                data.write_csv(draft, comparison.results)
+            case ".npz":
+                data.write_npz(draft, comparison.results, stacked)
+            case suffix:
+                _write_figure(draft, suffix[1:], comparison, kind)
+
+
+def _write_figure(path: Path, file_type: str, comparison: Comparison, kind: str | None) -> None:
+    from gridtui.report.curves import compared_curves, default_kind, sweep_chart
+    from gridtui.report.figure import write_figure
+    from gridtui.report.training import extent
+
+    first = comparison.results[0]
+    if comparison.axis and not kind:
+        chart = sweep_chart(comparison, comparison.axis)
+    else:
+        chart = compared_curves(comparison, kind or default_kind(first))
+    caption = extent(first.job) + "  shaded: 95% interval of the mean" * (first.job.runs > 1)
+    write_figure(path, file_type, chart, first.job.setup.world.title, caption.replace("  ", " · "))

@@ -1,0 +1,86 @@
+"""Prints text, tables and canvases to standard output."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.table import Table
+from rich.text import Text
+
+from gridtui.draw.axes import Chart
+from gridtui.draw.canvas import Canvas
+from gridtui.draw.chart import draw_chart
+from gridtui.draw.geometry import fit
+from gridtui.draw.glyphs import spell
+from gridtui.draw.grid import draw_grid
+from gridtui.draw.looks import Marks
+from gridtui.draw.palette import Ink, Palette
+from gridtui.draw.views import Layer
+from gridtui.words import plain
+from gridtui.worlds import Stage
+
+WIDEST = 100
+
+
+class Page:
+    def __init__(self, palette: Palette) -> None:
+        # The terminal's own background may be light or dark, so text keeps its own colour.
+        self.palette = replace(palette, paper=None, text=Ink(), faint=Ink(), thin_wall=Ink())
+        self._console = Console(
+            markup=False,
+            highlight=False,
+            emoji=False,
+            no_color=False,
+            color_system="truecolor" if palette.has_colour else None,
+        )
+        self._console.width = max(self._console.width, 60)
+        self.width = min(self._console.width, WIDEST)
+
+    def _text(self, text: str, style: str = "") -> Text:
+        return Text(spell(plain(text)) if self.palette.ascii else plain(text), style)
+
+    def line(self, text: str = "", style: str = "") -> None:
+        self._console.print(self._text(text, style), soft_wrap=True)
+
+    def heading(self, text: str) -> None:
+        self.line()
+        self.line(text, "bold")
+
+    def facts(self, facts: Iterable[tuple[str, str]]) -> None:
+        self.line()
+        for name, value in facts:
+            self.line(f"{name:<20}{value}")
+
+    def table(self, headers: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:
+        """The first `left` columns are names, and the rest are numbers."""
+        table = Table(box=None, pad_edge=False, header_style="bold")
+        for index, header in enumerate(headers):
+            title = Text("\n").join(map(self._text, header.split("\n")))
+            table.add_column(title, justify="left" if index < left else "right", overflow="fold")
+        for row in rows:
+            table.add_row(*map(self._text, row))
+        self._console.print(table)
+
+    def canvas(self, canvas: Canvas) -> None:
+        for y in range(canvas.height):
+            *body, last = canvas.segments(y)
+            if not (last.style and last.style.bgcolor and self.palette.has_colour):
+                last = Segment(last.text.rstrip(), last.style)
+            self._console.print(Segments([*body, last, Segment.line()]), crop=False)
+
+    def chart(self, chart: Chart, height: int = 11) -> None:
+        self.line()
+        self.canvas(draw_chart(chart, self.width, height, self.palette))
+
+    def grid(self, stage: Stage, layer: Layer, marks: Marks, room: int = 1) -> None:
+        """A map whose cells have `room` characters inside, if the page is wide enough for it."""
+        geometry = fit(stage, self._console.width, 10_000)
+        across = min(geometry.cell_width, max(room + 1, 8 if stage.spec.labels else 5))
+        if len(geometry.columns) < stage.width or across <= room > 1:
+            self.line("The map is too wide to print here. Use --json, or watch it.")
+            return
+        lattice = stage.layout.thin and across > 3
+        down = 1 + lattice + (lattice and stage.spec.labels)
+        geometry = geometry._replace(cell_width=across, cell_height=down, lattice=lattice)
+        self.canvas(draw_grid(stage, layer, marks, geometry, self.palette))

@@ -1,0 +1,63 @@
+"""The report of `gridtui solve`, readable or as JSON."""
+
+import math
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+
+from gridtui.draw.looks import Marks
+from gridtui.draw.views import exact_layer
+from gridtui.exact import Answer
+from gridtui.report.page import Page
+from gridtui.report.training import path_words
+from gridtui.timeline.paths import trace_path
+from gridtui.words import count, number
+from gridtui.worlds import Stage, World
+
+
+def print_solution(page: Page, world: World, gamma: float, answers: Sequence[Answer]) -> None:
+    page.line(f"{world.title}, solved exactly with γ = {number(gamma)}", "bold")
+    for stage, answer in zip(world.stages, answers, strict=True):
+        when = f" from step {stage.since:,}" if len(answers) > 1 else ""
+        layer = exact_layer(answer, stage.active & stage.reachable)
+        path = trace_path(stage, answer.route * 1.0)
+        page.heading(f"Values{when}")
+        room = max(min(page.width // stage.width - 1, 7), 4)
+        page.grid(stage, layer._replace(digits=layer.heat.round(12)), Marks(), room)
+        page.heading(f"Optimal policy{when}" + ", * on its path" * (len(page.palette.heat) == 1))
+        page.grid(stage, layer, Marks(path=set(path.states)))
+        page.line()
+        page.line(
+            f"{'Likeliest path' if len(stage.luck) > 1 else 'Path'}: {path_words(stage, path)}"
+        )
+        steps = answer.expected_steps
+        page.facts(
+            [
+                ("Start value", f"{answer.start_value:.6g}".replace("-", "−")),
+                ("Best possible", count(steps, "step") if math.isfinite(steps) else "never ends"),
+            ]
+        )
+
+
+def solution_record(world: World, gamma: float, answers: Sequence[Answer]) -> dict[str, object]:
+    phases = [_phase(stage, answer) for stage, answer in zip(world.stages, answers, strict=True)]
+    record = {"world": world.name, "gamma": gamma, **phases[0]}
+    del record["from_step"]
+    return {**record, "phases": phases} if len(phases) > 1 else record
+
+
+def _phase(stage: Stage, answer: Answer) -> dict[str, object]:
+    # Twelve digits are right; the rest is the solver's rounding.
+    values = [float(f"{value:.12g}") for value in np.where(stage.standable, answer.values, np.nan)]
+    arrows = [way.arrow for way in stage.directions]
+    policy = ["".join(compress(arrows, best)) for best in answer.optimal.tolist()]
+    rows = range(0, len(values), stage.width)
+    return {
+        "from_step": stage.since,
+        "start_value": float(f"{answer.start_value:.12g}"),
+        "expected_steps": answer.expected_steps,
+        "values": [values[row : row + stage.width] for row in rows],
+        "policy": [policy[row : row + stage.width] for row in rows],
+        "path": [divmod(s, stage.width) for s in trace_path(stage, answer.route * 1.0).states],
+    }
