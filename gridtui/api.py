@@ -66,7 +66,7 @@ def solve(world: World | Named, *, gamma: float | None = None, step: int = 0) ->
         np.where(stage.standable, answer.values, np.nan).reshape(world.shape),
         np.where(moves, answer.q, np.nan).reshape(*world.shape, -1),
         answer.optimal.reshape(*world.shape, -1),
-        [divmod(state, stage.width) for state in trace_path(stage, answer.route * 1.0).states],
+        [divmod(state, stage.width) for state in trace_path(stage, answer.route).states],
         answer.start_value,
         answer.expected_steps,
     )

@@ -57,7 +57,7 @@ class GridEnv(gymnasium.Env[int, int]):
             self._state = int(draw_start(self._stage.starts, self.np_random))
         return self._state, float(dynamics.reward[outcome]), ended, cut, self._info()
 
-    def render(self) -> str | None:  # type: ignore[override]  # "ansi" renders as text
+    def render(self) -> str | None:
         if self.render_mode is None:
             return None
         return format_layout(

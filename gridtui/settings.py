@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from gridtui.errors import InputError, nearest
+from gridtui.words import number
 
 Value = float | int | bool | str
 Values = Mapping[str, Value]
@@ -138,9 +139,14 @@ def written(value: Value) -> str:
     return str(value).lower().removesuffix(".0")
 
 
+def rounded(value: Value) -> str:
+    """A setting's value as it is shown."""
+    return number(value) if isinstance(value, float) else written(value)
+
+
 def brief(values: Values, spelled: bool = False) -> list[str]:
     """The settings worth a mention, as `α 0.5`, or spelled out as `alpha 0.5`."""
-    shown = {name: f"{v:.4g}" if isinstance(v, float) else written(v) for name, v in values.items()}
+    shown = {name: rounded(value) for name, value in values.items()}
     return [
         f"{name if spelled and not option.symbol.isascii() else option.symbol} {shown[name]}"
         for name, option in OPTIONS.items()

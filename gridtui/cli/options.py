@@ -13,7 +13,7 @@ from gridtui.settings import EPISODES, OPTIONS, RUNS, SEED, STEPS, THREADS, Kind
 Given = dict[str, Any]
 
 
-class Checked(click.ParamType):
+class Checked(click.ParamType[object]):
     """A value of a `Kind`; with `many`, a comma-separated list of them."""
 
     def __init__(self, kind: Kind, many: bool = False) -> None:

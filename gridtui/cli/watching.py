@@ -36,7 +36,7 @@ def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
 
     request = Request(
         world=world,
-        algorithms=algorithms,
+        algorithms=algorithms if names or racing else (),
         options=settings_in(given),
         seed=given["seed"],
         opening="race" if racing else "watch" if given["world"] else "gallery",

@@ -77,15 +77,18 @@ def draw_cell(look: Look, width: int, height: int, seams: bool, palette: Palette
 
 
 def _draw_seams(cell: Canvas, look: Look, inside: int) -> None:
-    palette = cell.palette
-    seam = Ink(palette.seam) if palette.has_colour and not palette.ascii else None
-    below = palette.thin_wall if look.wall_below else seam if cell.height > 1 else None
-    if below and not look.fill:
-        cell.put(0, cell.height - 1, glyphs.EDGE_BELOW * cell.width, below)
-    right = palette.thin_wall if look.wall_right else None if cell.height == 1 else seam
-    if inside < cell.width and right:
+    palette, bottom = cell.palette, cell.height - 1
+    if bottom and palette.has_colour and not look.fill:
+        # An underline, unlike a block, can share a character with the seam on the right.
+        seam = " " if palette.ascii else glyphs.EDGE_RIGHT
         for y in range(cell.height):
-            cell.put(inside, y, glyphs.EDGE_RIGHT, right)
+            cell.put(0, y, seam.rjust(cell.width), Ink(palette.seam, underline=y == bottom))
+    if look.wall_below:
+        cell.put(0, bottom, glyphs.EDGE_BELOW * cell.width, palette.thin_wall)
+    if look.wall_right:
+        cell.put(
+            inside, 0, glyphs.EDGE_RIGHT, palette.thin_wall._replace(underline=look.wall_below)
+        )
 
 
 def _draw_middle(cell: Canvas, look: Look, inside: int, y: int) -> None:

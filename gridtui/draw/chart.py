@@ -14,6 +14,7 @@ from gridtui.draw.palette import Ink, Palette
 from gridtui.words import number, squeezed
 
 AXIS_WIDTH = 7
+_NO_DOTS = 0x2800
 _BRAILLE = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))  # [column][row]
 _SERIES_MARKS = "*o+x#%&@"  # tell curves apart where colour and Braille are missing
 
@@ -129,7 +130,10 @@ def _draw_curve(plot: Canvas, axes: Axes, x: Floats, y: Floats, index: int, alon
             before = here
     mark, ink = _SERIES_MARKS[index % len(_SERIES_MARKS)], _ink(plot.palette, index)
     for (column, row), bits in dots.items():
-        plot.put(column, row, chr(0x2800 + bits) if dotted else mark, ink)
+        # Where curves share a character, keep the dots of both.
+        under = ord(plot.chars[row][column]) - _NO_DOTS
+        bits |= under if 0 <= under < 256 else 0
+        plot.put(column, row, chr(_NO_DOTS + bits) if dotted else mark, ink)
 
 
 def _draw_band(
@@ -138,8 +142,10 @@ def _draw_band(
     colour = plot.palette.bands[index % len(plot.palette.bands)]
     lows, highs = (_resample(axes, x, edge, plot.width).tolist() for edge in band)
     for column, (low, high) in enumerate(zip(lows, highs, strict=False)):
-        # A band thinner than half a row would look wider than it is.
-        if (high - low) * plot.height > 0.5 or (plot.height < 5 and high >= low):
+        # A band much thinner than a row would look wider than it is.
+        if (high - low) * plot.height > (0.5 if colour else 1.5) or (
+            plot.height < 5 and high >= low
+        ):
             for row in range(_row(high, plot.height), _row(low, plot.height) + 1):
                 plot.put(column, row, " " if colour else glyphs.BAND, Ink(bg=colour))
 

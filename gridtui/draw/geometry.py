@@ -49,7 +49,10 @@ def fit(
     across = min((width - thin) // stage.width, LARGEST[0])
     down = min((height - thin) // stage.height, LARGEST[1])
     # A character is about twice as tall as it is wide.
-    across, down = min(across, 3 * max(down, 1) + (down == 1)), min(down, (across + 2) // 2)
+    across, down = (
+        min(across, 3 * max(down, 1) + (1 if down < 3 else 4)),
+        min(down, (across + 2) // 2),
+    )
     if across < 4:
         down = 1
     across = max(across, least[0] + 1, SMALLEST[0])

@@ -79,7 +79,7 @@ DARK = Palette(
     bar="color(236)",
     chosen=_ink(16, 214, bold=True),
     floor="color(235)",
-    heat=_xterm(17, 18, 19, 25, 31, 30, 29),
+    heat=_xterm(17, 18, 19, 25, 30, 29),
     glow=_xterm(53, 54, 91, 128),
     seam="color(233)",
     arrow=_ink(254),

@@ -23,6 +23,7 @@ class Layer(NamedTuple):
     digits: Floats | None = None
     table: Floats | None = None  # [state, action], written round the middle where there is room
     wrong: Flags | None = None
+    log: bool = False  # the heat is a power of ten
     needs_table: bool = False  # enlarge the cells until the table fits
 
     @property
@@ -66,7 +67,7 @@ def visits(frame: Frame, answer: Answer | None) -> Layer:
         return policy(frame, answer)._replace(legend="a planner visits no cell")
     times = frame.visits.sum(axis=1)
     times = _where(times > 0, times)
-    return Layer("digits: visits so far", "log10", np.log10(times), digits=times)
+    return Layer("digits: visits so far", "visits", np.log10(times), digits=times, log=True)
 
 
 def error(frame: Frame, answer: Answer | None) -> Layer:

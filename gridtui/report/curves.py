@@ -42,7 +42,7 @@ def _series(kind: str, name: str, results: Results) -> Series:
         return Series(name, np.arange(1.0, len(tally.mean) + 1), tally.mean, tally.band)
     mean, band = results.progress_curve.mean, results.progress_curve.band
     if results.job.steps:
-        return Series(name, results.job.step_grid * 1.0, mean, band)
+        return Series(name, results.job.step_grid.astype(float), mean, band)
     # Here the steps are what varies, so the interval lies along the x axis.
     episodes = np.arange(1.0, len(mean) + 1)
     mean = np.maximum.accumulate(mean)

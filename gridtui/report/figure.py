@@ -1,6 +1,7 @@
 """A chart as a figure for a slide. Needs the `plot` extra."""
 
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -14,7 +15,7 @@ from gridtui.words import number, plain
 MOST_POINTS = 1000
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
-STYLE = {
+STYLE: dict[Any, object] = {  # Any: matplotlib spells out every key in its own type
     "font.size": 15,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -34,7 +35,8 @@ def write_figure(path: Path, kind: str, chart: Chart, title: str, caption: str) 
         for index, series in enumerate(chart.series):
             colour, x = COLOURS[index % len(COLOURS)], _thinned(series.x)
             if series.band is not None:
-                plot.fill_between(x, *map(_thinned, series.band), color=colour, alpha=0.18, lw=0)
+                low, high = map(_thinned, series.band)
+                plot.fill_between(x, low, high, color=colour, alpha=0.18, lw=0)
             if series.y is not None:
                 dashes = ("-", "--", ":")[index // len(COLOURS) % 3]
                 marker = "o" if chart.ticks or len(x) == 1 else ""

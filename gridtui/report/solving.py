@@ -21,7 +21,7 @@ def print_solution(page: Page, world: World, gamma: float, answers: Sequence[Ans
     for stage, answer in zip(world.stages, answers, strict=True):
         when = f" from step {stage.since:,}" if len(answers) > 1 else ""
         layer = exact_layer(answer, stage.active & stage.reachable)
-        path = trace_path(stage, answer.route * 1.0)
+        path = trace_path(stage, answer.route)
         page.heading(f"Values{when}")
         room = max(min(page.width // stage.width - 1, 7), 4)
         page.grid(stage, layer._replace(digits=layer.heat.round(12)), Marks(), room)
@@ -59,5 +59,5 @@ def _phase(stage: Stage, answer: Answer) -> dict[str, object]:
         "expected_steps": answer.expected_steps,
         "values": [values[row : row + stage.width] for row in rows],
         "policy": [policy[row : row + stage.width] for row in rows],
-        "path": [divmod(s, stage.width) for s in trace_path(stage, answer.route * 1.0).states],
+        "path": [divmod(s, stage.width) for s in trace_path(stage, answer.route).states],
     }

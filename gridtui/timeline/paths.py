@@ -13,7 +13,7 @@ class Path(NamedTuple):
     ending: Ending
 
 
-def trace_path(stage: Stage, table: Floats, learned: Flags | None = None) -> Path:
+def trace_path(stage: Stage, table: Floats | Flags, learned: Flags | None = None) -> Path:
     """Follow greedy moves with the likeliest luck. Of tied moves, prefer one to a new cell."""
     landings = stage.dynamics.next_state[:, :, int(stage.dynamics.chance.argmax())]
     state = int(stage.starts[0])

@@ -110,7 +110,7 @@ def tell_why(frame: Frame) -> str:
     if frame.position.settled:
         if frame.is_planning:
             return "Done: another sweep would change nothing."
-        return f"It stopped by itself after {count(frame.position.episodes, 'episode')}: π has settled."
+        return f"It stopped by itself after {count(frame.position.episodes, 'episode')}."
     if frame.is_planning:
         return frame.swept.remark if frame.swept else ""
     if told and told.taken.move.cut:

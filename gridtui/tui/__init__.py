@@ -1,0 +1,1 @@
+"""The live screens. Each paints a `Frame` on a canvas; none computes any learning."""

@@ -1,0 +1,100 @@
+"""The app: it keeps time, hands keys to the screen in order, and asks for frames."""
+
+import asyncio
+import time
+
+from textual import events
+
+from gridtui.draw.canvas import Canvas
+from gridtui.draw.palette import Palette, palette_for
+from gridtui.errors import InputError
+from gridtui.tui.request import Request
+from gridtui.tui.screens.base import CanvasScreen, key
+from gridtui.tui.screens.watch import WatchScreen
+from gridtui.tui.session import Session
+from gridtui.tui.terminal.canvas_app import CanvasApp
+
+
+class GridApp(CanvasApp, inherit_bindings=False):
+    BINDINGS = [key("ctrl+c", "quit", "quit at once")]
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(self, request: Request) -> None:
+        super().__init__()
+        self.request, self.session = request, Session(request)
+        self._awake = asyncio.Event()
+
+    @property
+    def palette(self) -> Palette:
+        return palette_for(self.request.colours, self.session.theme, self.request.ascii)
+
+    @property
+    def top(self) -> CanvasScreen:
+        screen = self.screen
+        assert isinstance(screen, CanvasScreen)
+        return screen
+
+    def get_default_screen(self) -> WatchScreen:
+        return WatchScreen(self.session)
+
+    async def on_mount(self) -> None:
+        request = self.request
+        if request.opening == "gallery":
+            from gridtui.tui.screens.pickers import WorldPicker
+
+            await self.push_screen(WorldPicker(self.session, is_first=True))
+        elif request.opening == "race":
+            from gridtui.tui.screens.race import RaceScreen
+
+            await self.push_screen(RaceScreen(self.session, request.algorithms))
+        if request.episode and self.top.player:
+            self.top.player.go_to_episode(request.episode)
+        self.run_worker(self._keep_time())
+        self.redraw()
+
+    def paint(self) -> Canvas:
+        canvas = self.top.render_canvas(*self.size, self.palette)
+        if self.session.is_working:
+            self._awake.set()
+        return canvas
+
+    async def on_event(self, event: events.Event) -> None:
+        """Input is handled here, one event after the other, so that fast typing keeps its order."""
+        is_input = isinstance(event, events.Key | events.Paste | events.MouseDown)
+        if not is_input or event.is_forwarded:
+            await super().on_event(event)
+            return
+        screen = self.top
+        screen.clear_notice()
+        try:
+            if not screen.take_input(event):
+                await super().on_event(event)
+        except InputError as error:
+            screen.notice = str(error)
+        self._awake.set()
+        self.redraw()
+
+    async def _keep_time(self) -> None:
+        limits, last_tick, last_frame = self.request.limits, time.monotonic(), 0.0
+        period = 1 / limits.frame_rate
+        while True:
+            player, now = self.top.player, time.monotonic()
+            is_moving = player is not None and (player.playing or player.is_jumping)
+            if not (is_moving or self.session.is_working):
+                self.redraw()
+                self._awake.clear()
+                await self._awake.wait()
+                last_tick = time.monotonic()
+                continue
+
+            shown = player.frames if player else None
+            is_behind = player is not None and player.tick(now - last_tick)
+            last_tick, spent = now, time.monotonic() - now
+            is_news = player is None or player.frames is not shown or is_behind
+            if (is_news or self.session.is_working) and (
+                not is_behind or now > last_frame + period
+            ):
+                last_frame = now
+                self.redraw()
+            # Even when behind, sleep a moment: that is when keys are answered.
+            await asyncio.sleep(max(spent * limits.rest, 0.001 if is_behind else period - spent))

@@ -1,0 +1,91 @@
+"""Work that must not hold up the keys: a large world's exact answer, and the band of many seeds."""
+
+import threading
+from concurrent.futures import CancelledError
+from typing import TYPE_CHECKING
+
+from gridtui.engine import compiler
+from gridtui.engine.setup import Setup, require_learner
+from gridtui.errors import InputError
+from gridtui.exact import Answer, solve
+from gridtui.exact.policies import FEW_STATES
+from gridtui.tui.limits import Limits
+from gridtui.worlds import Stage
+
+if TYPE_CHECKING:
+    from gridtui.experiment import Results
+
+ANSWERS_KEPT = 8
+
+
+class Answers:
+    """Exact answers by stage and γ. Where there is no finite one, the reason."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[Stage, float], Answer | str] = {}
+        self._solver: threading.Thread | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self._solver is not None and self._solver.is_alive()
+
+    def get(self, stage: Stage, gamma: float) -> Answer | str | None:
+        """None while it is being worked out."""
+        if (stage, gamma) not in self._known and not self.is_busy:
+            while len(self._known) >= ANSWERS_KEPT:
+                del self._known[next(iter(self._known))]
+            if len(stage.letters) <= FEW_STATES:
+                self._solve(stage, gamma)
+            else:
+                # The short wait lets the frame that asked get to the screen first.
+                self._solver = threading.Timer(0.05, self._solve, (stage, gamma))
+                self._solver.daemon = True
+                self._solver.start()
+        return self._known.get((stage, gamma))
+
+    def _solve(self, stage: Stage, gamma: float) -> None:
+        try:
+            self._known[stage, gamma] = solve(stage, gamma)
+        except InputError as error:
+            self._known[stage, gamma] = str(error)
+
+
+class Band:
+    """Many seeds of one setup, to show whether the watched run is typical."""
+
+    def __init__(self, setup: Setup, seed: int, episodes: int, limits: Limits) -> None:
+        from gridtui.experiment import Job, run_job
+
+        learner = require_learner(setup.algorithm, setup.world.name)
+        self.setup, self.done, self.fault = setup, 0.0, ""
+        self.results: Results | None = None
+        self._cancelled = False
+        # Every run's table is kept, so a large world gets fewer runs.
+        runs = max(min(limits.band_runs, 2_000_000 // setup.world.stages[0].offered.size), 10)
+        runs = runs if learner.is_built_in else min(runs, 30)
+        self.job = Job(setup, seed + 1, runs, min(episodes, limits.band_episodes), keep_runs=True)
+
+        def work() -> None:
+            try:
+                self.results = run_job(
+                    self.job, self._hear, 1, in_background=True, rest=limits.rest
+                )
+            except (InputError, CancelledError) as error:
+                self.fault = str(error)
+
+        if limits.trusted:
+            compiler.request(learner)
+        self._worker = threading.Thread(target=work, daemon=True)
+        self._worker.start()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._worker.is_alive()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def _hear(self, done: float) -> None:
+        self.done = done
+        if self._cancelled:
+            raise CancelledError

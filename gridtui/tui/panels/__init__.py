@@ -1,0 +1,1 @@
+"""The parts that screens are painted from. They know nothing of Textual."""

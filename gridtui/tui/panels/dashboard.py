@@ -1,0 +1,146 @@
+"""The main layout: the grid, the panel beside it, the lines under it, and the chart."""
+
+from gridtui.draw.canvas import Canvas, Line
+from gridtui.draw.cell import room_for_table
+from gridtui.draw.geometry import fit
+from gridtui.draw.grid import draw_grid
+from gridtui.draw.looks import marks_of
+from gridtui.draw.views import VIEWS, Layer
+from gridtui.tui.panels import facts, narration
+from gridtui.tui.panels.bars import draw_header, learner_tabs
+from gridtui.tui.panels.charts import Subject, draw_cached, kinds_for
+from gridtui.tui.panels.text import pack, wrap
+from gridtui.tui.session import Session
+
+PANEL_ROWS = 15
+LEAST_CHART_ROWS = 3
+
+
+class Dashboard:
+    """One painting of the layout. A mode may pass its own panel or lines."""
+
+    def __init__(self, canvas: Canvas, session: Session) -> None:
+        self.canvas, self.session, self.palette = canvas, session, canvas.palette
+        self.frame = frame = session.frame
+        self.answer = session.answer(frame)
+        self.layer = VIEWS[session.view](frame, self.answer)
+        width, height = canvas.width, canvas.height
+
+        self.text_width = width - 2
+        self.panel_width = 25 if width < 80 else 26 if width < 110 else 32
+        self.story_rows = 3 if width >= 80 else 4
+        most_rows = height - 2 - self.story_rows - max((height - 8) // 4, LEAST_CHART_ROWS)
+        grid_width = width - self.panel_width - 4
+
+        least = (4, 1) if self.layer.digits is not None else (1, 1)
+        if self.layer.needs_table:
+            least = room_for_table(len(frame.stage.directions))
+        focus = (frame.agent, *frame.trail) if session.cursor is None else (session.cursor,)
+        self.geometry = fit(
+            frame.stage, grid_width, most_rows, focus if focus[0] >= 0 else (), least
+        )
+        self.top_rows = min(max(self.geometry.height, PANEL_ROWS + (height > 24) * 3), most_rows)
+        self.grid_x = 1 + (grid_width - self.geometry.width) // 2
+        self.grid_y = 1 + (self.top_rows - self.geometry.height) // 2
+
+    def paint(
+        self, notice: str, panel: list[Line] | None = None, guide: str = "", mode: str = ""
+    ) -> None:
+        canvas, session, frame = self.canvas, self.session, self.frame
+        tabs = learner_tabs(canvas, frame)
+        badge = [(f"  {mode}", self.palette.accent)] if mode else []
+        draw_header(canvas, frame.setup.world.title, [[*t, *badge] for t in tabs], session.player)
+
+        if session.full_chart and not mode:
+            lines = self._counts_in_a_row() + narration.urgent(
+                session.player, notice, self.text_width, self.palette
+            )
+            canvas.write_lines(1, 1, lines)
+            self._paint_chart(len(lines) + 2)
+            return
+        self._paint_grid()
+        lines = facts.stack(self._panel(panel), self.top_rows)
+        canvas.write_lines(canvas.width - self.panel_width - 1, 1, lines)
+        story = self._story(notice, guide)[: canvas.height - 2 - self.top_rows]
+        canvas.write_lines(1, 1 + self.top_rows, story)
+        self._paint_chart(1 + self.top_rows + max(len(story), self.story_rows))
+
+    def state_at(self, x: int, y: int) -> int | None:
+        cell = self.geometry.cell_at(x - self.grid_x, y - self.grid_y)
+        return None if cell is None else self.frame.stage.state(cell)
+
+    def _paint_grid(self) -> None:
+        session, frame = self.session, self.frame
+        marks = marks_of(frame)._replace(cursor=session.cursor)
+        layer: Layer | None = self.layer
+        if not session.shows_policy:
+            layer, marks = None, marks._replace(path=(), earlier_path=())
+        elif self.layer.wrong is not None:
+            marks = marks._replace(path=(), earlier_path=())
+        if session.view != "policy":
+            marks = marks._replace(glow={}, tags={})  # the legend must hold for every cell
+        grid = draw_grid(frame.stage, layer, marks, self.geometry, self.palette)
+        self.canvas.paste(self.grid_x, self.grid_y, grid)
+
+    def _counts_in_a_row(self) -> list[Line]:
+        return pack(facts.counts(self.frame, self.text_width, self.palette), self.text_width)
+
+    def _panel(self, own: list[Line] | None) -> list[list[Line]]:
+        session, frame, width, palette = self.session, self.frame, self.panel_width, self.palette
+        counts = facts.counts(frame, width, palette)
+        paths = facts.paths(frame, session.answers.get(frame.stage, frame.gamma), width, palette)
+        if own is not None:
+            return [counts, own, paths]
+        legend = facts.legend(self.layer, frame, width, palette) if session.shows_policy else []
+        if len(self.geometry.rows) * len(self.geometry.columns) < len(frame.stage.letters):
+            rows, columns = self.geometry.rows, self.geometry.columns
+            part = f"({rows[0]},{columns[0]})–({rows[-1]},{columns[-1]})"
+            legend.append([(f"showing {part}", palette.faint)])
+
+        inspected = session.cursor is not None
+        state = self._cell() if inspected or frame.is_planning else frame.position.state
+        if frame.told and frame.at_episode_end and not inspected:
+            state = frame.told.taken.move.state
+        numbers = facts.cell_numbers(frame, state, self.answer, width, palette, inspected)
+        sections = [counts, paths, numbers, legend]
+        if sum(map(len, sections)) <= self.top_rows:
+            return sections
+        return [counts, numbers, paths, legend] if inspected else [counts, paths, legend, numbers]
+
+    def _cell(self) -> int:
+        cursor = self.session.cursor
+        return int(self.frame.stage.starts[0]) if cursor is None else cursor
+
+    def _story(self, notice: str, guide: str) -> list[Line]:
+        session, frame, width, palette = self.session, self.frame, self.text_width, self.palette
+        last = narration.urgent(session.player, notice, width, palette)
+        if not last and guide:
+            last = wrap([(guide, palette.accent)], width)
+        if not last and (band := session.present_band) and not band.results:
+            text = band.fault or f"Running {band.job.runs} other seeds: {band.done:.0%}"
+            last = wrap([(text, palette.accent)], width)
+        if not last and session.cursor is not None and frame.stage.active[session.cursor]:
+            last = narration.landings(frame, session.cursor, width, palette)
+        if not last and isinstance(reason := session.answers.get(frame.stage, frame.gamma), str):
+            last = wrap([(reason[0].upper() + reason[1:] + ".", palette.faint)], width)[:2]
+        last = last or wrap(narration.why_line(frame, palette), width)
+
+        move = wrap(narration.move_line(frame, width, palette), width)
+        update = wrap(narration.update_line(frame, session.cursor, width, palette), width)
+        if len(last) > 2 and len(last) >= self.story_rows:
+            return last
+        return move + update + last
+
+    def _paint_chart(self, y: int) -> None:
+        session, frame, rows = self.session, self.frame, self.canvas.height - 1 - y
+        if rows >= 2:
+            subject = Subject([frame], [self.answer], self._cell(), session.present_band)
+            chart = draw_cached(
+                present_chart(session), subject, self.text_width, rows, self.palette
+            )
+            self.canvas.paste(1, y, chart)
+
+
+def present_chart(session: Session) -> str:
+    kinds = kinds_for(session.frame)
+    return session.chart if session.chart in kinds else kinds[0]

@@ -1,0 +1,157 @@
+"""The panel beside the grid: counts, paths, one cell's numbers and the legend."""
+
+import math
+
+from gridtui.draw import glyphs
+from gridtui.draw.canvas import Line, Span
+from gridtui.draw.palette import Ink, Palette
+from gridtui.draw.views import Layer
+from gridtui.exact import Answer
+from gridtui.settings import brief
+from gridtui.timeline import Frame
+from gridtui.tui.panels.text import pack, spread
+from gridtui.words import count, number, squeezed
+
+
+def counter(name: str, amount: int, palette: Palette) -> Line:
+    return [(f"{name} ", palette.faint), (f"{amount:,}", palette.strong)]
+
+
+def settings_of(frame: Frame, palette: Palette) -> list[Line]:
+    pairs = (setting.split(" ") for setting in brief(frame.settings, spelled=palette.ascii))
+    return [[(name + " ", palette.faint), (value, palette.text)] for name, value in pairs]
+
+
+def seed_of(frame: Frame, palette: Palette) -> Line:
+    return [("seed ", palette.faint), (str(frame.seed), palette.text)]
+
+
+def counts(frame: Frame, width: int, palette: Palette) -> list[Line]:
+    clocks = counter("Episode", frame.episode, palette), counter("Step", frame.step, palette)
+    return pack(clocks, width) + pack(
+        [*settings_of(frame, palette), seed_of(frame, palette)], width
+    )
+
+
+def greedy_path(frame: Frame, palette: Palette) -> Span:
+    if not frame.stage.ends.any():
+        return "endless", palette.text
+    ending, is_certain = frame.path.ending, len(frame.stage.luck) == 1
+    if ending == "unlearned":
+        return "not yet", palette.faint
+    if ending == "hazard" and is_certain:
+        return "falls in", palette.alarm
+    steps = frame.greedy_steps
+    if math.isinf(steps) or (math.isnan(steps) and ending == "loops"):
+        return "loops", palette.earlier_path
+    if math.isnan(steps):
+        return "≈" + count(len(frame.path.states) - 1, "step"), palette.path
+    return _steps(steps), palette.path
+
+
+def _steps(amount: float) -> str:
+    return count(amount, "step") if amount < 1e5 else f"{squeezed(amount, 4)} steps"
+
+
+def paths(frame: Frame, answer: Answer | str | None, width: int, palette: Palette) -> list[Line]:
+    best = "solving…" if answer is None else "none"
+    if isinstance(answer, Answer):
+        best = _steps(answer.expected_steps) if math.isfinite(answer.expected_steps) else "endless"
+    rows = [("Greedy path", greedy_path(frame, palette)), ("Best possible", (best, palette.text))]
+    if not frame.is_planning:
+        steps, earned = frame.last_episode or (0, 0)
+        rows.append(("Last episode", (_steps(steps) if steps else "none yet", palette.text)))
+        if steps and not frame.setup.world.judged_by_steps:
+            rows.append(("Its return", (number(round(earned, 9)), palette.text)))
+    return [spread([(name, palette.faint)], [value], width) for name, value in rows]
+
+
+def cell_numbers(
+    frame: Frame, state: int, answer: Answer | None, width: int, palette: Palette, inspected: bool
+) -> list[Line]:
+    """Each move's learned value beside its exact one."""
+    stage = frame.stage
+    title = f"{'Q' if frame.policy is None else 'π'} at {stage.name(state)}"
+    if not stage.active[state]:
+        kind = "It ends the episode." if stage.ends[state] else "Nobody stands here."
+        return [[(title, palette.faint)], [(kind, palette.text)]]
+
+    learned = (frame.q if frame.policy is None else frame.policy)[state].tolist()
+    offered = [action for action, is_on in enumerate(stage.offered[state].tolist()) if is_on]
+    greedy = (frame.greedy[state] & frame.learned[state]).tolist()
+    ink = [palette.strong if is_greedy else palette.text for is_greedy in greedy]
+    upcoming = frame.next_action if state == frame.position.state else None
+    if len(offered) > 4 and not inspected:
+        across = (width - 4) // 3
+        items = [
+            [
+                (stage.directions[a].arrow, palette.accent if a == upcoming else palette.faint),
+                (squeezed(learned[a], across - 1).rjust(across - 1), ink[a]),
+            ]
+            for a in offered
+        ]
+        return [[(title, palette.faint)], *pack(items, width)]
+
+    has_visits = inspected and frame.visits is not None
+    exact_name = "exact" if frame.policy is None else "Q*"
+    columns = f"{exact_name:>6}" + f"{'visits' if has_visits else '':>7}"
+    lines = [
+        spread(
+            [(title, palette.accent if inspected else palette.faint)],
+            [(columns, palette.faint)],
+            width,
+        )
+    ]
+    room = width - 17
+    for action in offered:
+        exact = _fitted(answer.q[state, action], 7) if answer else ""
+        last = ("next" if action == upcoming else "", palette.accent)
+        if has_visits and frame.visits is not None:
+            last = (squeezed(frame.visits[state, action], 6), palette.text)
+        is_best = answer is not None and answer.optimal[state, action]
+        lines.append(
+            [
+                (" " + stage.directions[action].arrow, ink[action]),
+                (_fitted(learned[action], room - 1).rjust(room), ink[action]),
+                (exact.rjust(8), palette.text if is_best else palette.faint),
+                (last[0].rjust(7), last[1]),
+            ]
+        )
+    return lines
+
+
+def _fitted(value: float, room: int) -> str:
+    text = number(value)
+    return text if len(text) <= room else squeezed(value, room)
+
+
+def legend(layer: Layer, frame: Frame, width: int, palette: Palette) -> list[Line]:
+    caption: Line = [(layer.legend, palette.faint)]
+    if (
+        frame.earlier_path
+        and layer.arrows is not None
+        and layer.wrong is None
+        and palette.has_colour
+    ):
+        caption = [("→ ", palette.earlier_path), ("last complete path", palette.faint)]
+    if len(palette.heat) == 1:
+        path = [(f"{glyphs.ON_PATH} ", palette.path), ("on the greedy path", palette.faint)]
+        return [caption, path] if layer.arrows is not None else [caption]
+    low, high = (squeezed(end, 5) for end in layer.scale)
+    if layer.log:
+        low, high = (squeezed(round(10**end), 5) for end in layer.scale)
+    left = f"{layer.heat_name} {low} "
+    room = min(width - len(left) - len(high) - 1, 21)
+    ramp = [(" ", Ink(bg=palette.heat[at * len(palette.heat) // room])) for at in range(room)]
+    return [caption, [(left, palette.faint), *ramp, (" " + high, palette.faint)]]
+
+
+def stack(sections: list[list[Line]], height: int) -> list[Line]:
+    """Sections with blank lines between, as room allows. The last ones go first."""
+    while sum(map(len, sections)) > height and len(sections) > 1:
+        sections = sections[:-1]
+    spare = height - sum(map(len, sections))
+    lines: list[Line] = []
+    for index, section in enumerate(sections):
+        lines += [[]] * (0 < index <= spare) + section
+    return lines[:height]

@@ -1,0 +1,39 @@
+"""Fitting styled text into a width."""
+
+import re
+from collections.abc import Iterable
+
+from gridtui.draw.canvas import Line, Span, width_of
+from gridtui.draw.palette import Ink
+
+_GAP: Span = ("  ", Ink())
+
+
+def wrap(line: Line, width: int) -> list[Line]:
+    """Break a line between words."""
+    if width_of(line) <= width:
+        return [line]
+    words = [
+        [(word, ink)] for text, ink in line for word in re.findall(rf"\S{{1,{width}}} *| +", text)
+    ]
+    lines: list[list[Span]] = [[]]
+    for ((word, ink),) in words:
+        if width_of([*lines[-1], (word.rstrip(), ink)]) > width:
+            lines.append([])
+        lines[-1].append((word, ink))
+    return [[*spans[:-1], (spans[-1][0].rstrip(), spans[-1][1])] for spans in lines if spans]
+
+
+def pack(items: Iterable[Line], width: int) -> list[Line]:
+    """Put whole items side by side, on as few lines as hold them."""
+    lines: list[Line] = []
+    for item in items:
+        if lines and width_of([*lines[-1], _GAP, *item]) <= width:
+            lines[-1] = [*lines[-1], _GAP, *item]
+        else:
+            lines.append(item)
+    return lines
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    return [*left, (" " * max(width - width_of(left) - width_of(right), 1), Ink()), *right]

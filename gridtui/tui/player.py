@@ -1,0 +1,181 @@
+"""Moves timelines on one clock: playing at a pace, stepping, and jumping."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+
+from gridtui.engine import compiler
+from gridtui.engine.learner import Learner
+from gridtui.errors import InputError
+from gridtui.timeline import Edit, Frame, Steer, Timeline, Tune
+from gridtui.timeline.timeline import Journey, finish
+from gridtui.tui.limits import Limits
+from gridtui.tui.pace import automatic_speed, next_speed
+from gridtui.tui.request import Speed
+
+BURST_SECONDS = 0.008  # of learning between chances to answer a key
+KEY_SECONDS = 0.025  # a key's own work is done at once, if it takes no longer
+LONG_SECONDS = 0.25  # beyond this, a jump shows its progress and is worth compiling for
+
+
+class Player:
+    def __init__(
+        self, lanes: Sequence[Timeline], limits: Limits, speed: Speed, playing: bool
+    ) -> None:
+        self.limits, self.playing = limits, playing
+        self.notice = ""
+        self._speed = None if speed == "auto" else math.inf if speed == "max" else speed
+        self._journeys: deque[Journey] = deque()
+        self._began = 0.0  # when the first of the journeys did
+        self._aim: int | None = None  # the episode that a jump is heading for
+        self._owed = self._strain = 0.0
+        self._stride = 16
+        self.load(lanes)
+
+    def load(self, lanes: Sequence[Timeline]) -> None:
+        self.lanes = lanes
+        self.frames: Sequence[Frame] = [lane.frame for lane in lanes]  # all of the same moment
+
+    @property
+    def step(self) -> int:
+        return max(frame.step for frame in self.frames)
+
+    @property
+    def speed(self) -> float:
+        return min(self._speed or automatic_speed(self.frames[0]), self.limits.top_speed)
+
+    @property
+    def speed_name(self) -> str:
+        if self._speed is None:
+            return "auto"
+        return "max" if math.isinf(self.speed) else f"{self.speed:,g}/s"
+
+    @property
+    def is_jumping(self) -> bool:
+        return bool(self._journeys)
+
+    @property
+    def progress(self) -> tuple[int, int | None] | None:
+        """During a long jump: the episode reached, and the one aimed for, if known."""
+        if self._journeys and time.monotonic() - self._began > LONG_SECONDS:
+            return self.lanes[0].reached.episodes + 1, self._aim
+        return None
+
+    def toggle_play(self) -> None:
+        was_long = self.progress is not None
+        self.settle()
+        self.playing = not self.playing and not was_long
+        self._owed = 0
+
+    def change_speed(self, by: int) -> None:
+        self._speed = min(next_speed(self.speed, by), self.limits.top_speed)
+
+    def step_by(self, steps: int) -> None:
+        self._set_out(lambda lane: lane.to_step(self.step + steps))
+
+    def finish_episode(self) -> None:
+        self._set_out(lambda lane: lane.to_episode_end(lane.frame.position.episodes + 1))
+
+    def skip_episode(self, by: int) -> None:
+        def journey(lane: Timeline) -> Journey:
+            frame = lane.frame
+            is_under_way = frame.told is not None  # going back then means to its start
+            return lane.to_episode_start(frame.episode + by + (by < 0 and is_under_way))
+
+        self._set_out(journey)
+
+    def go_to_episode(self, episode: int) -> None:
+        def journey(lane: Timeline) -> Journey:
+            self._aim, origin = episode, lane.frame.step
+            yield from lane.to_episode_start(episode)
+            if lane.reached.episodes < episode - 1 and not lane.fault:
+                self.notice = (
+                    f"There is no episode {episode:,}: it stops after {lane.reached.episodes:,}."
+                )
+                yield from lane.to_step(origin)
+
+        self._set_out(journey)
+
+    def intervene(self, deed: Tune | Edit | Steer) -> None:
+        self.settle()
+        (lane,) = self.lanes
+        if len(lane.script) >= self.limits.most_interventions:
+            raise InputError(
+                "This run has had all the changes that a visitor may make. Restart it."
+            )
+        lane.intervene(deed)
+        self._arrive()
+
+    def settle(self) -> None:
+        """Let a short jump arrive. Stop a long one where it has got to."""
+        while self._journeys and self.progress is None:
+            self._travel(KEY_SECONDS)
+        if self._journeys:
+            self._journeys.clear()
+            for lane in self.lanes:
+                # A lane that lags in a race is where all can be at once without more work.
+                finish(lane.to_step(min(other.reached.step for other in self.lanes)))
+            self._arrive()
+
+    def tick(self, elapsed: float) -> bool:
+        """Do a burst of work. Returns whether more is waiting."""
+        if self._journeys:
+            self._travel(BURST_SECONDS)
+            if self.progress:
+                self._compile()
+                if time.monotonic() - self._began > self.limits.longest_jump:
+                    self.settle()
+            return self.is_jumping
+        if not self.playing:
+            return False
+
+        speed = min(self.speed, 1e12)
+        self._owed = min(self._owed + speed * elapsed, 1 + speed / 4)
+        if steps := int(min(self._owed, self._stride)):
+            began, goal = time.perf_counter(), self.step + steps
+            for lane in self.lanes:
+                finish(lane.to_step(goal))
+            self._owed -= steps
+            self._arrive()
+            pace = steps / (time.perf_counter() - began)
+            # Showing a large world's frame has a cost of its own, which no stride can avoid.
+            if steps == self._stride:
+                self._stride = max(min(int(pace * BURST_SECONDS * 1.5), 4 * steps), 4)
+        is_behind = self._owed > max(speed / 8, 2)
+        self._strain = self._strain + elapsed if is_behind else 0
+        if self._strain > LONG_SECONDS:
+            self._compile()
+        return self.playing and self._owed >= 1
+
+    def _set_out(self, lead: Callable[[Timeline], Journey]) -> None:
+        """Queue a move of the first lane, which the others then follow."""
+
+        def journey() -> Journey:
+            first, *others = self.lanes
+            yield from lead(first)
+            for lane in others:
+                yield from lane.to_step(first.frame.step)
+            self._arrive()
+
+        if not self._journeys:
+            self._began, self._aim = time.monotonic(), None
+        self._journeys.append(journey())
+        self._travel(KEY_SECONDS if len(self._journeys) == 1 else 0)
+
+    def _travel(self, seconds: float) -> None:
+        until = time.perf_counter() + seconds
+        while self._journeys and time.perf_counter() < until:
+            if next(self._journeys[0], self) is self:
+                self._journeys.popleft()
+                self._began, self._aim = time.monotonic(), None
+
+    def _arrive(self) -> None:
+        self.load(self.lanes)
+        if any(lane.fault for lane in self.lanes) or all(f.position.settled for f in self.frames):
+            self.playing = False
+
+    def _compile(self) -> None:
+        for lane in self.lanes if self.limits.trusted else ():
+            if isinstance(lane.setup.algorithm, Learner):
+                compiler.request(lane.setup.algorithm)

@@ -1,0 +1,1 @@
+"""One screen for each mode: its keys, and what it paints."""

@@ -1,0 +1,136 @@
+"""Editing the world while the learner carries on in it."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from gridtui import catalog
+from gridtui.draw.canvas import Canvas, Line
+from gridtui.errors import InputError
+from gridtui.files import check_writable
+from gridtui.timeline import Edit
+from gridtui.tui.panels.text import pack
+from gridtui.tui.screens.asking import Confirm, Prompt
+from gridtui.tui.screens.base import HELP, QUIT, key
+from gridtui.tui.screens.dashboard import VIEW, DashboardScreen, cursor_keys
+from gridtui.tui.screens.playback import PLAY, STEP
+from gridtui.tui.session import Session
+from gridtui.worlds import World, editing
+from gridtui.worlds.layout import Cell
+from gridtui.worlds.spec import WALL
+
+UNDO_DEPTH = 200
+
+
+class EditorScreen(DashboardScreen):
+    BINDINGS = [
+        *cursor_keys("move (or click)", "move"),
+        key("number_sign,enter", "paint('#')", "wall (or enter)", shown_as="#"),
+        key("s,S", "paint('S')", "start"),
+        key("g,G", "paint('G')", "goal"),
+        key("h,H", "paint('H')", "hole"),
+        key("c,C", "paint('C')", "cliff"),
+        key("full_stop,backspace,delete", "paint('.')", "floor", shown_as="."),
+        key("plus,equals_sign", "wind(1)", "wind up, down", shown_as="+/-"),
+        key("minus", "wind(-1)"),
+        key("i,shift+up", "thin_wall(-1, 0)", "thin wall ↑←↓→", shown_as="ijkl"),
+        key("j,shift+left", "thin_wall(0, -1)"),
+        key("k,shift+down", "thin_wall(1, 0)"),
+        key("l,shift+right", "thin_wall(0, 1)"),
+        key("u,ctrl+z", "undo", "undo", "undo"),
+        key("w,ctrl+s", "save", "write a world file", "write"),
+        key("x,escape", "close", "back to watching", "done"),
+        PLAY,
+        STEP,
+        VIEW,
+        HELP,
+        QUIT,
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._brush, self._saved_as = WALL, ""
+        if session.cursor is None:
+            self.action_move_cursor(0, 0)
+
+    @property
+    def _cell(self) -> Cell:
+        return divmod(self.session.cursor or 0, self.session.frame.stage.width)
+
+    def paint(self, canvas: Canvas) -> None:
+        palette = canvas.palette
+        tools = [b for b in self.allowed_keys() if b.action.startswith(("paint", "wind", "thin"))]
+        items = [
+            [(f"{tool.key_display} ", palette.accent), (tool.tooltip.split(" (")[0], palette.text)]
+            for tool in tools
+            if tool.tooltip
+        ]
+        dashboard = self.dashboard(canvas)
+        lines: list[Line] = [[("Cell ({},{})".format(*self._cell), palette.strong)]]
+        guide = (
+            self._saved_as
+            or "The learner carries on with what it knew. The same tile again clears it."
+        )
+        dashboard.paint(self.notice, lines + pack(items, dashboard.panel_width), guide, "editing")
+
+    def clear_notice(self) -> None:
+        super().clear_notice()
+        self._saved_as = ""
+
+    def click_cell(self, state: int | None) -> None:
+        if state is not None:
+            self.session.cursor = state
+            self.action_paint(self._brush)
+
+    def action_paint(self, letter: str) -> None:
+        self._brush = letter
+        self._edit(editing.paint, self._cell, letter)
+
+    def action_thin_wall(self, down: int, right: int) -> None:
+        self._edit(editing.toggle_thin_wall, self._cell, down, right)
+
+    def action_wind(self, by: int) -> None:
+        self._edit(editing.change_wind, self._cell[1], by)
+
+    def _edit(self, change: Callable[..., World], *arguments: object) -> None:
+        self.player.settle()
+        frame = self.session.frame
+        self.player.intervene(Edit(change(frame.setup.world, frame.stage, *arguments)))
+        self.session.undo = [*self.session.undo[1 - UNDO_DEPTH :], frame.setup.world]
+
+    def action_undo(self) -> None:
+        if not self.session.undo:
+            raise InputError("There is nothing to undo.")
+        self.player.intervene(Edit(self.session.undo[-1]))
+        self.session.undo.pop()
+
+    async def action_close(self) -> None:
+        self.session.cursor = None
+        await super().action_close()
+
+    async def action_save(self) -> None:
+        world = self.session.frame.setup.world
+        try:
+            world.check_finishable()
+        except InputError as error:
+            raise InputError(f"Not saved: {error}.") from None
+
+        async def write(path: Path) -> None:
+            editing.save_world(world, path)
+            self.session.saved_world, self._saved_as = world, f"Saved as {path}."
+
+        async def accept(name: str) -> None:
+            path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on ~nobody)
+            check_writable(path)
+            await self.app.pop_screen()
+            if path.exists():
+                question = f"{path} exists. Overwrite it?"
+                await self.app.push_screen(Confirm(self, question, partial(write, path)))
+            else:
+                await write(path)
+
+        name = f"my-{world.name}" if world.name in catalog.WORLDS else world.name
+        await self.app.push_screen(
+            Prompt(self, "Save as:", accept, str(Path(name).with_suffix(".toml")))
+        )

@@ -1,0 +1,134 @@
+"""The gallery of worlds, and the list of learners."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+
+from textual import events
+
+from gridtui import catalog
+from gridtui.draw.canvas import Canvas, Line
+from gridtui.draw.geometry import fit
+from gridtui.draw.grid import draw_grid
+from gridtui.draw.looks import Marks
+from gridtui.engine.learner import built_in
+from gridtui.engine.setup import configure
+from gridtui.settings import brief
+from gridtui.tui.panels.bars import draw_header
+from gridtui.tui.panels.text import pack, wrap
+from gridtui.tui.screens.base import QUIT, CanvasScreen, key
+from gridtui.tui.session import Session
+from gridtui.worlds import World, load_world
+
+LIST_WIDTH = 24
+_PICKING = [
+    key("up,k", "select(-1)", short="choose", shown_as="↑↓"),
+    key("down,j,tab", "select(1)"),
+    key("enter,space", "accept", short="open"),
+]
+
+
+class Picker(CanvasScreen):
+    """Names on the left, and the chosen one's details on the right."""
+
+    heading = ""
+
+    def __init__(self, session: Session, names: Sequence[str], present: str) -> None:
+        super().__init__(session)
+        self.names, self.at = names, names.index(present) if present in names else 0
+
+    def paint_details(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def paint(self, canvas: Canvas) -> None:
+        palette = canvas.palette
+        draw_header(canvas, "gridtui", [[(self.heading, palette.text)]], None)
+        for index, name in enumerate(self.names):
+            ink = palette.chosen if index == self.at else palette.text
+            text = f"{'▸' if index == self.at else ' '}{name} ".ljust(LIST_WIDTH - 2)
+            canvas.put(1, 2 + index, text, ink, limit=LIST_WIDTH)
+        details = Canvas(canvas.width - LIST_WIDTH - 2, canvas.height - 3, palette)
+        self.paint_details(details)
+        canvas.paste(LIST_WIDTH + 1, 2, details)
+
+    def take_input(self, event: events.Event) -> bool:
+        is_click = isinstance(event, events.MouseDown) and event.screen_x < LIST_WIDTH
+        if (
+            is_click
+            and isinstance(event, events.MouseDown)
+            and 0 <= event.screen_y - 2 < len(self.names)
+        ):
+            self.at = event.screen_y - 2
+        return False
+
+    def action_select(self, by: int) -> None:
+        self.at = (self.at + by) % len(self.names)
+
+
+_built_in_world = cache(load_world)
+
+
+class WorldPicker(Picker):
+    BINDINGS = [*_PICKING, key("w,escape", "close", short="back"), QUIT]
+    heading = "Pick a world"
+
+    def __init__(self, session: Session, is_first: bool = False) -> None:
+        own = session.request.world
+        self._own = {} if own.name in catalog.WORLDS else {own.name: own}
+        super().__init__(session, (*self._own, *catalog.WORLDS), session.world.name)
+        self._is_first = is_first
+
+    @property
+    def _world(self) -> World:
+        return self._own.get(self.names[self.at]) or _built_in_world(self.names[self.at])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return super().check_action(action, parameters) and not (
+            self._is_first and action == "close"
+        )
+
+    def paint_details(self, canvas: Canvas) -> None:
+        world, palette = self._world, canvas.palette
+        lines = wrap([(world.spec.teaches, palette.text)], canvas.width)
+        if world.spec.hint:
+            lines += wrap(
+                [("Try: ", palette.accent), (world.spec.hint, palette.faint)], canvas.width
+            )
+        canvas.put(0, 0, world.title, palette.strong)
+        canvas.write_lines(0, 1, lines)
+        stage, top = world.stages[0], len(lines) + 2
+        geometry = fit(stage, canvas.width, max(canvas.height - top, 3))
+        canvas.paste(0, top, draw_grid(stage, None, Marks(), geometry, palette))
+
+    async def action_accept(self) -> None:
+        await self.unless_edits_are_lost("Open it", partial(self._open, self._world))
+
+    async def _open(self, world: World) -> None:
+        self.session.open(world)
+        await self.action_close()
+
+
+class LearnerPicker(Picker):
+    BINDINGS = [*_PICKING, key("a,escape", "close", short="back"), QUIT]
+    heading = "Pick a learner"
+
+    def __init__(self, session: Session) -> None:
+        self._all = {name: built_in(name) for name in catalog.ALGORITHMS}
+        self._all |= {one.name: one for one in session.request.algorithms}
+        super().__init__(session, list(self._all), session.frame.setup.algorithm.name)
+
+    def paint_details(self, canvas: Canvas) -> None:
+        algorithm, palette = self._all[self.names[self.at]], canvas.palette
+        setup = configure(self.session.world, algorithm, {})
+        defaults = [[(text, palette.text)] for text in brief(setup.values, palette.ascii)]
+        sections: list[list[Line]] = [
+            [[(algorithm.title, palette.strong)]],
+            wrap([(algorithm.summary, palette.text)], canvas.width),
+            wrap([(algorithm.rule, palette.accent)], canvas.width),
+            [[("Its defaults in this world", palette.faint)], *pack(defaults, canvas.width)],
+            wrap([(setup.caveat, palette.alarm)], canvas.width),
+        ]
+        canvas.write_lines(0, 0, [line for section in sections for line in (*section, [])])
+
+    async def action_accept(self) -> None:
+        self.session.switch(self._all[self.names[self.at]])
+        await self.action_close()

@@ -1,0 +1,86 @@
+"""The keys that move through time, for every screen that shows a run."""
+
+from collections.abc import Iterator
+
+from gridtui.settings import between
+from gridtui.tui.player import Player
+from gridtui.tui.screens.base import CanvasScreen, key
+
+PLAY = key("space", "toggle_play", "play or pause", "play")
+STEP = key("n", "step(1)", "one step", "step")
+BACK = key("b", "step(-1)", "one step back", "back")
+PLAYBACK = [
+    PLAY,
+    STEP,
+    key("e", "finish_episode", "to the episode's end", "episode"),
+    BACK,
+    key("plus,equals_sign", "change_speed(1)", "faster, slower", "speed", "+/-"),
+    key("minus,underscore", "change_speed(-1)"),
+    key("pageup", "skip_episode(-1)", "an episode back", shown_as="PgUp"),
+    key("pagedown", "skip_episode(1)", "an episode forward", shown_as="PgDn"),
+    key("g", "go_to", "go to an episode"),
+    key("r", "restart(False)", "restart"),
+    key("R", "restart(True)", "restart, new seed"),
+    key("escape", "cancel"),
+]
+LOOKS = [
+    key("p", "toggle_policy", "policy on or off"),
+    key("f", "toggle_full_chart", "full-screen chart"),
+    key("l", "toggle_theme", "light or dark"),
+]
+
+
+class PlaybackScreen(CanvasScreen):
+    @property
+    def player(self) -> Player:
+        return self.session.player
+
+    def key_line(self) -> Iterator[tuple[str, str]]:
+        for name, does in super().key_line():
+            yield name, "pause" if does == PLAY.description and self.player.playing else does
+
+    def action_toggle_play(self) -> None:
+        self.player.toggle_play()
+
+    def action_step(self, steps: int) -> None:
+        self.player.playing = False
+        self.player.step_by(steps)
+
+    def action_finish_episode(self) -> None:
+        self.player.playing = False
+        self.player.finish_episode()
+
+    def action_skip_episode(self, by: int) -> None:
+        self.player.playing = False
+        self.player.skip_episode(by)
+
+    def action_change_speed(self, by: int) -> None:
+        self.player.change_speed(by)
+
+    def action_restart(self, new_seed: bool) -> None:
+        self.session.restart(new_seed)
+
+    def action_cancel(self) -> None:
+        self.player.settle()
+
+    def action_toggle_policy(self) -> None:
+        self.session.shows_policy = not self.session.shows_policy
+
+    def action_toggle_full_chart(self) -> None:
+        self.session.full_chart = not self.session.full_chart
+
+    def action_toggle_theme(self) -> None:
+        self.session.theme = "light" if self.session.theme == "dark" else "dark"
+
+    async def action_go_to(self) -> None:
+        from gridtui.tui.screens.asking import Prompt
+
+        async def go(text: str) -> None:
+            episodes = between(1, self.session.limits.last_episode, whole=True)
+            episode = int(episodes.parse(text.replace(",", ""), "The episode"))
+            await self.app.pop_screen()
+            self.player.playing = False
+            self.player.go_to_episode(episode)
+
+        self.player.settle()
+        await self.app.push_screen(Prompt(self, "Go to episode:", go))

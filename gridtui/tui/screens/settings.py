@@ -1,0 +1,97 @@
+"""Changing settings in the middle of a run."""
+
+from textual import events
+
+from gridtui.draw.canvas import Canvas, Line
+from gridtui.errors import InputError
+from gridtui.settings import OPTIONS, Value, rounded
+from gridtui.timeline import Tune
+from gridtui.tui.panels.text import spread
+from gridtui.tui.screens.asking import typed_text
+from gridtui.tui.screens.base import HELP, QUIT, key
+from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen
+from gridtui.tui.screens.playback import PLAY
+from gridtui.tui.session import Session
+
+# Where the arrow keys stop.
+SHARES = (0, 0.0001, 0.001, 0.01, 0.02, 0.05, *(n / 10 for n in range(1, 10)), 0.95, 0.99, 0.999, 1)
+COUNTS = (0, 1, 2, 3, 4, 5, 8, 10, 16, 25, 50, 100, 250, 1000)
+
+
+class SettingsScreen(DashboardScreen):
+    BINDINGS = [
+        key("up", "select(-1)", "pick a setting", "pick", "↑↓"),
+        key("down,tab", "select(1)"),
+        key("left", "adjust(-1)", "lower or raise it", "change", "←→"),
+        key("right", "adjust(1)"),
+        key("enter", "accept", "set the number typed"),
+        key("backspace", "erase"),
+        PLAY,
+        key("s,escape", "close", "back to watching", "done"),
+        VIEW,
+        CHART,
+        HELP,
+        QUIT,
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._names = [name for name in session.frame.settings if OPTIONS[name].live]
+        self._at, self._typed = 0, ""
+
+    @property
+    def _picked(self) -> str:
+        return self._names[self._at]
+
+    def paint(self, canvas: Canvas) -> None:
+        palette, dashboard = canvas.palette, self.dashboard(canvas)
+        lines: list[Line] = []
+        for name in self._names:
+            value, is_picked = self.session.frame.settings[name], name == self._picked
+            text = rounded(value)
+            symbol = OPTIONS[name].symbol
+            label = f"{symbol if not symbol.isascii() else ' '} {name.replace('_', ' ')}"
+            shown = f" {self._typed + '_' if is_picked and self._typed else text} "
+            ink = palette.chosen if is_picked else palette.text
+            left = [(label, palette.accent if is_picked else palette.faint)]
+            lines.append(spread(left, [(shown, ink)], dashboard.panel_width))
+        option = OPTIONS[self._picked]
+        how = "Arrows switch it." if option.kind.choices else "Use the arrows, or type a number."
+        guide = f"{option.help[0].upper() + option.help[1:]}. {how}"
+        dashboard.paint(self.notice, lines, guide, "settings")
+
+    def take_input(self, event: events.Event) -> bool:
+        text = typed_text(event)
+        is_number = bool(text) and set(text) <= set("0123456789.-" + "e" * bool(self._typed))
+        if is_number:
+            self._typed = (self._typed + text)[:8]
+        return is_number
+
+    def action_select(self, by: int) -> None:
+        self._at, self._typed = (self._at + by) % len(self._names), ""
+
+    def action_erase(self) -> None:
+        self._typed = self._typed[:-1]
+
+    def action_adjust(self, by: int) -> None:
+        kind, now = OPTIONS[self._picked].kind, self.session.frame.settings[self._picked]
+        if kind.choices:
+            self._set(kind.choices[kind.choices.index(now) - 1])
+            return
+        stops = COUNTS if isinstance(now, int) else SHARES
+        beyond = [stop for stop in stops[::by] if (stop - float(now)) * by > 0]
+        if beyond:
+            self._set(beyond[0])
+
+    async def action_accept(self) -> None:
+        if self._typed:
+            self._set(self._typed)
+        else:
+            await self.action_close()
+
+    def _set(self, given: Value) -> None:
+        name, self._typed = self._picked, ""
+        value = OPTIONS[name].kind.parse(given, name)
+        if name in ("planning", "n") and int(value) > self.session.limits.most_planning:
+            raise InputError(f"A visitor may set {name} up to {self.session.limits.most_planning}.")
+        self.player.intervene(Tune(name, value))

@@ -1,0 +1,71 @@
+"""A Textual app that shows one canvas, and sends only the cells that changed."""
+
+import asyncio
+import sys
+import time
+
+from rich.console import RenderableType
+from textual import events
+from textual.app import App
+from textual.driver import Driver
+from textual.screen import Screen
+
+from gridtui.draw.canvas import Canvas
+from gridtui.tui.terminal.wire import Wire
+
+BREATH_SECONDS = 0.004  # between frames, so that a burst of keys is drawn once
+RETRY_SECONDS = 0.01
+
+
+class CanvasApp(App[None], inherit_bindings=False):
+    def __init__(self) -> None:
+        super().__init__()
+        self._wire = Wire()
+        self._pending: asyncio.TimerHandle | None = None
+        self._drawn_at = 0.0
+        self._link_seen: object = None
+
+    def paint(self) -> Canvas:
+        raise NotImplementedError
+
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        from gridtui.tui.terminal.driver import GuardedDriver
+
+        return GuardedDriver
+
+    def redraw(self) -> None:
+        """Show the present state soon. States that the link has no room for are skipped."""
+        if self.is_headless:
+            self.screen.refresh()
+        elif self._pending is None:
+            delay = self._drawn_at + BREATH_SECONDS - time.monotonic()
+            self._pending = asyncio.get_running_loop().call_later(delay, self._send_frame)
+
+    def _send_frame(self) -> None:
+        self._pending, driver = None, self._driver
+        if driver is None or self._exit or not self._running or not self.screen_stack:
+            return
+        if not getattr(driver, "has_room", True):
+            self._pending = asyncio.get_running_loop().call_later(RETRY_SECONDS, self._send_frame)
+            return
+        link = getattr(driver, "link", None)
+        if link is not self._link_seen:  # the app has come back from being suspended
+            self._link_seen = link
+            self._wire.forget()
+        try:
+            if update := self._wire.update(self.paint()):
+                driver.write(update + (link.question() if link else ""))
+        except Exception as error:
+            self._handle_exception(error)
+        self._drawn_at = time.monotonic()
+
+    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+        """Textual would repaint whole lines here. Send the difference instead."""
+        if not self.is_headless:
+            self.redraw()
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._wire.forget()
+        self.redraw()

@@ -1,0 +1,99 @@
+"""The guards that Textual's own driver lacks, for Linux and macOS."""
+
+import codecs
+import os
+import select
+import signal
+import sys
+import termios
+import threading
+from contextlib import suppress
+from typing import NoReturn
+
+from textual import events
+from textual._xterm_parser import XTermParser
+from textual.drivers.linux_driver import LinuxDriver
+
+from gridtui.engine import compiler
+from gridtui.tui.terminal.link import Link
+
+GRACE_SECONDS = 5  # for an orderly end, before the terminal is restored by force
+_ENDING_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT)
+_RESTORE = (
+    "\x1b[0m\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[?1016l\x1b[?2004l\x1b[?2048l"
+    "\x1b[?7h\x1b[<u\x1b[?1049l\x1b[?25h\x1b[?1004l"
+)
+
+
+class GuardedDriver(LinuxDriver):
+    link: Link
+
+    def start_application_mode(self) -> None:
+        self.link = Link()
+        self._file = sys.__stdout__  # Textual draws on stderr, which users redirect
+        for number in _ENDING_SIGNALS:
+            signal.signal(number, lambda number, _: self._end(128 + number))
+        super().start_application_mode()  # type: ignore[no-untyped-call]  # untyped in Textual
+        self.write(self.link.question())  # with nothing ahead of it, this times the bare link
+        self._loop.call_soon_threadsafe(self._app.refresh)
+
+    def stop_application_mode(self) -> None:
+        self.write("\x1b[0m")
+        super().stop_application_mode()
+
+    def disable_input(self) -> None:
+        if self._key_thread and self._key_thread.is_alive():
+            self.link.drain()
+        super().disable_input()
+
+    @property
+    def has_room(self) -> bool:
+        """Whether a frame sent now would go straight out."""
+        writer = self._writer_thread
+        return writer is not None and writer._queue.empty() and self.link.has_room
+
+    def _get_terminal_size(self) -> tuple[int, int]:
+        """The real size, whatever COLUMNS and LINES say."""
+        with suppress(OSError):
+            width, height = os.get_terminal_size(self.fileno)
+            return width or 80, height or 24
+        return 80, 24
+
+    def run_input_thread(self) -> None:
+        parser = XTermParser()
+        decode = codecs.getincrementaldecoder("utf-8")(errors="ignore").decode
+        while not self.exit_event.is_set():
+            text = decode(self._read()) if select.select([self.fileno], [], [], 0.05)[0] else ""
+            for message in (*(parser.feed(text) if text else ()), *parser.tick()):
+                if isinstance(message, events.CursorPosition):
+                    self.link.hear_reply()
+                    continue
+                if isinstance(message, events.Key) and message.key == "ctrl+c":
+                    self._start_deadline(128 + signal.SIGINT)  # a user's learner may be stuck
+                self.process_message(message)
+
+    def _read(self) -> bytes:
+        data = b""
+        with suppress(OSError):
+            data = os.read(self.fileno, 4096)
+        if not data:  # the terminal is gone, perhaps without a signal
+            self._abandon(128 + signal.SIGHUP)
+        return data
+
+    def _end(self, status: int) -> None:
+        self._start_deadline(status)
+        self._loop.call_soon_threadsafe(self._app.exit, None, status)
+
+    def _start_deadline(self, status: int) -> None:
+        deadline = threading.Timer(GRACE_SECONDS, self._abandon, (status,))
+        deadline.daemon = True
+        deadline.start()
+
+    def _abandon(self, status: int) -> NoReturn:
+        compiler.stop_children()
+        with suppress(OSError, termios.error):
+            if self.attrs_before:
+                termios.tcsetattr(self.fileno, termios.TCSANOW, self.attrs_before)
+            if select.select([], [1], [], 0.2)[1]:
+                os.write(1, _RESTORE.encode())
+        os._exit(status)
