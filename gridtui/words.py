@@ -29,7 +29,7 @@ def squeezed(value: float, room: int) -> str:
     """A value in as many digits as fit in `room` characters."""
     if value == 0 or not math.isfinite(value):
         return number(value)
-    sign, size = "−" if value < 0 else "", abs(value)
+    sign, size = "−" if value < 0 else "", abs(float(value))
     forms = [f"{size:.0f}"] if size == round(size) else []
     forms += [f"{size:.{decimals}f}".lstrip("0") for decimals in (3, 2, 1, 0)[size >= 1 :]]
     forms += [f"{size / unit:.0f}{name}" for unit, name in ((1e3, "k"), (1e6, "M")) if size >= unit]

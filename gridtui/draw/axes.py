@@ -63,6 +63,8 @@ def fit_axes(chart: Chart, series: list[Series]) -> Axes:
     if low != chart.best and high - low > abs(high) / 4:
         low = round_inward(low) if low > 0 else round_outward(low)
         low = 0 if not chart.log and 0 < low < high / 4 else low
+    if chart.bars and not chart.log:
+        low = min(low, 0)
     if high != chart.best and high - low > abs(high) / 4:
         high = round_outward(high) if high > 0 else round_inward(high)
     if high <= low:
@@ -82,7 +84,7 @@ def steps_chart(series: Sequence[Series], best: float) -> Chart:
 def return_chart(series: Sequence[Series]) -> Chart:
     # The first few episodes can be a hundred times worse than the rest, and would flatten them.
     long = [one.y for one in series if one.y is not None and len(one.y) >= 40]
-    floor = min(float(np.quantile(y, 0.05)) for y in long) if long else None
+    floor = min(float(np.quantile(y, 0.08)) for y in long) if long else None
     return Chart("Return per episode", "episode", series, floor=floor)
 
 

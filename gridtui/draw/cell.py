@@ -62,17 +62,17 @@ def draw_cell(look: Look, width: int, height: int, seams: bool, palette: Palette
     if height > 2 or inside > 6:
         put(int(inside > 14), 0, look.label, palette.quiet)
     for x, y, text, is_best in _table_places(look, inside, height):
-        put(x, y, text, palette.strong if is_best else palette.quiet)
+        best_ink = look.ink if look.ink == palette.path else palette.arrow
+        put(x, y, text, best_ink if is_best else palette.quiet)
 
     if len(look.table) < len(DIRECTIONS) or look.marker:  # standing still has its number there
         _draw_middle(cell, look, inside, middle_row)
     if look.cursor:
-        left, right = (0, middle_row), (width - 1, height - 1 if look.table else middle_row)
-        if look.table:
-            left = (0, 0)
-        if width > 2:
-            cell.put(*left, glyphs.CURSOR[0], palette.chosen)
-        cell.put(*right, glyphs.CURSOR[1], palette.chosen)
+        # Below the contents where there is a row to spare, so that it hides nothing.
+        if height > 1 or (width > 2 and not look.marker):
+            cell.put(0, height - 1, glyphs.CURSOR[0], palette.cursor)
+        if height > 1 or width > 2:
+            cell.put(width - 1, height - 1, glyphs.CURSOR[1], palette.cursor)
     return cell
 
 

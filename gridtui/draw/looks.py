@@ -56,15 +56,17 @@ class Looks:
         self.shades = np.full(len(stage.letters), NONE)
         if layer:
             low, high = layer.scale
-            share = np.nan_to_num((layer.heat - low) / (high - low), nan=-1, posinf=-1, neginf=-1)
-            self.shades = np.minimum(share * len(palette.heat), len(palette.heat) - 1).astype(int)
+            shade = np.clip((layer.heat - low) / (high - low), 0, 0.999) * len(palette.heat)
+            self.shades = np.where(np.isfinite(layer.heat), shade, NONE).astype(int)
 
     def at(self, row: int, column: int) -> Look:
         stage, marks, palette = self.stage, self.marks, self.palette
         state = row * stage.width + column
         letter = stage.letters[state]
         if letter == WALL:
-            return Look(None, "", palette.wall, fill=glyphs.WALL, cursor=state == marks.cursor)
+            if state == marks.cursor:
+                return Look(palette.cursor.bg, WALL, palette.cursor, solid=palette.cursor)
+            return Look(None, "", palette.wall, fill=glyphs.WALL)
 
         solid, fill, marker, marker_ink = None, "", "", palette.strong
         table: tuple[str, ...] = ()
@@ -81,6 +83,8 @@ class Looks:
             solid = ink
         if state == marks.agent:
             solid, bg, marker = palette.agent, palette.agent.bg, glyphs.AGENT
+        if state == marks.cursor:
+            solid, bg = palette.cursor, palette.cursor.bg
         tag = marks.tags.get(state)
         return Look(
             bg,
@@ -95,16 +99,19 @@ class Looks:
             "" if tag is None else squeezed(tag, min(self.room, 6)),
             table,
             greedy,
-            state in marks.lit,
-            state == marks.cursor,
+            state in marks.lit and not self._glows(state),
+            state == marks.cursor and not palette.has_colour,
             self.edges and stage.layout.wall_right(row, column),
             self.edges and stage.layout.wall_below(row, column),
         )
 
+    def _glows(self, state: int) -> bool:
+        return bool(self.palette.glow) and state in self.marks.glow
+
     def _shade(self, state: int) -> Colour:
-        glow, strength = self.palette.glow, self.marks.glow.get(state, 0)
-        if glow and strength > 0.02:
-            return glow[min(int(math.sqrt(strength) * len(glow)), len(glow) - 1)]
+        if self._glows(state):
+            glow = self.palette.glow
+            return glow[min(int(math.sqrt(self.marks.glow[state]) * len(glow)), len(glow) - 1)]
         shade = self.shades[state]
         return self.palette.floor if shade < 0 else self.palette.heat[shade]
 
@@ -126,7 +133,11 @@ class Looks:
             return self.palette.path
         if state in self.marks.earlier_path:
             return self.palette.earlier_path
-        return self.palette.arrow if self.shades[state] >= 0 else self.palette.faint
+        return (
+            self.palette.arrow
+            if self.shades[state] >= 0 or self._glows(state)
+            else self.palette.faint
+        )
 
     def _marker(self, state: int, letter: str) -> tuple[str, Ink]:
         marks, palette = self.marks, self.palette
@@ -138,7 +149,7 @@ class Looks:
             return glyphs.TRAIL[marks.trail.index(state)], palette.trail
         if state in marks.path and len(palette.heat) == 1:
             return glyphs.ON_PATH, palette.path
-        if not palette.glow and marks.glow.get(state, 0) > 0.02:
+        if not palette.glow and state in marks.glow:
             return glyphs.BAND, palette.strong
         return "", palette.strong
 

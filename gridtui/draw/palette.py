@@ -47,6 +47,7 @@ class Palette:
     wind: Ink = Ink()
     trail: Ink = Ink()
     agent: Ink = Ink(bold=True, reverse=True)
+    cursor: Ink = Ink(reverse=True)
     lit: Ink = Ink(bold=True, underline=True)
     goal: Ink = Ink(bold=True)
     hazard: Ink = Ink(bold=True)
@@ -80,22 +81,23 @@ DARK = Palette(
     chosen=_ink(16, 214, bold=True),
     floor="color(235)",
     heat=_xterm(17, 18, 19, 25, 30, 29),
-    glow=_xterm(53, 54, 91, 128),
+    glow=_xterm(53, 90, 127, 163),
     seam="color(233)",
     arrow=_ink(254),
-    quiet=_ink(250),
+    quiet=_ink(110),
     path=_ink(226, bold=True),
     earlier_path=_ink(143),
     wind=_ink(81),
     trail=_ink(214, bold=True),
     agent=_ink(16, 214, bold=True),
+    cursor=_ink(16, 252, bold=True),
     lit=_ink(16, 218, bold=True),
     goal=_ink(16, 77, bold=True),
     hazard=_ink(217, 88, bold=True),
     wall=_ink(244),
     wrong=_ink(231, 160, bold=True),
     thin_wall=_ink(253),
-    series=tuple(map(_ink, (44, 214, 177, 113, 210, 75, 229, 250))),
+    series=tuple(map(_ink, (37, 214, 177, 113, 210, 75, 229, 250))),
     bands=_xterm(23, 58, 53, 22, 52, 17, 238, 237),
 )
 
@@ -119,6 +121,7 @@ LIGHT = Palette(
     wind=_ink(26),
     trail=_ink(166, bold=True),
     agent=_ink(16, 208, bold=True),
+    cursor=_ink(231, 25, bold=True),
     lit=_ink(231, 126, bold=True),
     goal=_ink(231, 28, bold=True),
     hazard=_ink(231, 88, bold=True),
@@ -149,6 +152,7 @@ DARK_16 = Palette(
     wind=Ink("bright_cyan"),
     trail=Ink("bright_yellow"),
     agent=Ink("black", "bright_yellow"),
+    cursor=Ink("black", "cyan"),
     lit=Ink("black", "bright_magenta"),
     goal=Ink("black", "green"),
     hazard=Ink("bright_white", "red", bold=True),

@@ -28,9 +28,12 @@ class Layer(NamedTuple):
 
     @property
     def scale(self) -> tuple[float, float]:
-        """Round limits, so that the colours seldom shift."""
+        """Round limits, so that the colours seldom shift. The lowest few may fall below them."""
         known = self.heat[np.isfinite(self.heat)]
         low, high = float(known.min(initial=0)), float(known.max(initial=0))
+        # One long early episode can leave values a hundred times the rest.
+        if low < 0 and (typical := float(np.sort(known)[len(known) // 2])) < 0:
+            low = max(low, 4 * typical)
         return round_outward(low), round_outward(high) if high or low else 1
 
 

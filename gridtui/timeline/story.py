@@ -26,7 +26,8 @@ def tell_move(frame: Frame, brief: bool = False) -> str:
         changed = count(len(frame.lit), "value")
         return f"Sweep {frame.step:,} changed {changed}, each from the last sweep's (two arrays)."
     if not frame.told:
-        return f"A new episode begins at {frame.stage.name(frame.agent)}."
+        opening = "A new episode" if frame.step else "It knows nothing yet. The first episode"
+        return f"{opening} begins at {frame.stage.name(frame.agent)}."
 
     move, luck_index, stage = frame.told.taken
     where = move.state, move.action, luck_index
@@ -119,7 +120,7 @@ def tell_why(frame: Frame) -> str:
             return f"This world never ends, so an episode is cut after {limit}."
         return f"The episode was cut at the limit of {limit}, before it could end."
     if told and told.held:
-        return "This update needs A′, so it waits for your next move."
+        return "The newest move's update needs A′, so it waits for your next move."
     if stage.ends.any() and not stage.can_finish:
         return "No way leads to the goal now, so this episode cannot reach it."
     if stage.since and frame.step < stage.since + 50:

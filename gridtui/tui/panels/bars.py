@@ -37,10 +37,8 @@ def learner_tabs(canvas: Canvas, frame: Frame) -> list[Line]:
             if name == present.name:
                 line.append((f" {digit} {present.title} ", palette.chosen))
             else:
-                title = f" {built_in(name).title} " if digit <= named else ""
-                line.append(
-                    (f" {digit}{title}" + " " * (digit == len(names) > named), palette.faint)
-                )
+                title = f" {built_in(name).title}" if digit <= named else ""
+                line.append((f" {digit}{title} ", palette.faint))
         if present.name not in names:
             line.append((f" {present.title} ", palette.chosen))
         return line

@@ -76,7 +76,7 @@ def steps(subject: Subject) -> Chart:
 
 def returns(subject: Subject) -> Chart:
     series = subject.series(lambda frame: _per_episode(frame, 2))
-    return return_chart(_with_band(subject, series, "return"))._replace(bars=True)
+    return return_chart(_with_band(subject, series, "return"))
 
 
 def progress(subject: Subject) -> Chart:

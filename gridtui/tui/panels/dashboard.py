@@ -29,7 +29,14 @@ class Dashboard:
         self.text_width = width - 2
         self.panel_width = 25 if width < 80 else 26 if width < 110 else 32
         self.story_rows = 3 if width >= 80 else 4
-        most_rows = height - 2 - self.story_rows - max((height - 8) // 4, LEAST_CHART_ROWS)
+        self.margin = int(height > 30)  # a blank row above the grid, and one below
+        most_rows = (
+            height
+            - 2
+            - 2 * self.margin
+            - self.story_rows
+            - max((height - 8) // 4, LEAST_CHART_ROWS)
+        )
         grid_width = width - self.panel_width - 4
 
         least = (4, 1) if self.layer.digits is not None else (1, 1)
@@ -41,7 +48,8 @@ class Dashboard:
         )
         self.top_rows = min(max(self.geometry.height, PANEL_ROWS + (height > 24) * 3), most_rows)
         self.grid_x = 1 + (grid_width - self.geometry.width) // 2
-        self.grid_y = 1 + (self.top_rows - self.geometry.height) // 2
+        self.story_y = 1 + self.top_rows + 2 * self.margin
+        self.grid_y = 1 + self.margin + (self.top_rows - self.geometry.height) // 2
 
     def paint(
         self, notice: str, panel: list[Line] | None = None, guide: str = "", mode: str = ""
@@ -52,18 +60,17 @@ class Dashboard:
         draw_header(canvas, frame.setup.world.title, [[*t, *badge] for t in tabs], session.player)
 
         if session.full_chart and not mode:
-            lines = self._counts_in_a_row() + narration.urgent(
-                session.player, notice, self.text_width, self.palette
-            )
+            lines = facts.counts(frame, self.text_width, self.palette)
+            lines = pack(lines, self.text_width) + self._news(notice)
             canvas.write_lines(1, 1, lines)
             self._paint_chart(len(lines) + 2)
             return
         self._paint_grid()
         lines = facts.stack(self._panel(panel), self.top_rows)
-        canvas.write_lines(canvas.width - self.panel_width - 1, 1, lines)
-        story = self._story(notice, guide)[: canvas.height - 2 - self.top_rows]
-        canvas.write_lines(1, 1 + self.top_rows, story)
-        self._paint_chart(1 + self.top_rows + max(len(story), self.story_rows))
+        canvas.write_lines(canvas.width - self.panel_width - 1, 1 + self.margin, lines)
+        story = self._story(notice, guide)[: canvas.height - 1 - self.story_y]
+        canvas.write_lines(1, self.story_y, story)
+        self._paint_chart(self.story_y + max(len(story), self.story_rows))
 
     def state_at(self, x: int, y: int) -> int | None:
         cell = self.geometry.cell_at(x - self.grid_x, y - self.grid_y)
@@ -81,9 +88,6 @@ class Dashboard:
             marks = marks._replace(glow={}, tags={})  # the legend must hold for every cell
         grid = draw_grid(frame.stage, layer, marks, self.geometry, self.palette)
         self.canvas.paste(self.grid_x, self.grid_y, grid)
-
-    def _counts_in_a_row(self) -> list[Line]:
-        return pack(facts.counts(self.frame, self.text_width, self.palette), self.text_width)
 
     def _panel(self, own: list[Line] | None) -> list[list[Line]]:
         session, frame, width, palette = self.session, self.frame, self.panel_width, self.palette
@@ -111,14 +115,18 @@ class Dashboard:
         cursor = self.session.cursor
         return int(self.frame.stage.starts[0]) if cursor is None else cursor
 
+    def _news(self, notice: str) -> list[Line]:
+        lines = narration.urgent(self.session.player, notice, self.text_width, self.palette)
+        if not lines and (band := self.session.present_band) and not band.results:
+            text = band.fault or f"Running {band.job.runs} other seeds: {band.done:.0%}"
+            return wrap([(text, self.palette.accent)], self.text_width)
+        return lines
+
     def _story(self, notice: str, guide: str) -> list[Line]:
         session, frame, width, palette = self.session, self.frame, self.text_width, self.palette
-        last = narration.urgent(session.player, notice, width, palette)
+        last = self._news(notice)
         if not last and guide:
-            last = wrap([(guide, palette.accent)], width)
-        if not last and (band := session.present_band) and not band.results:
-            text = band.fault or f"Running {band.job.runs} other seeds: {band.done:.0%}"
-            last = wrap([(text, palette.accent)], width)
+            last = wrap([(guide, palette.accent._replace(bold=False))], width)
         if not last and session.cursor is not None and frame.stage.active[session.cursor]:
             last = narration.landings(frame, session.cursor, width, palette)
         if not last and isinstance(reason := session.answers.get(frame.stage, frame.gamma), str):

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from gridtui.draw import glyphs
 from gridtui.draw.canvas import Line, Span
 from gridtui.draw.palette import Ink, Palette
@@ -137,9 +139,9 @@ def legend(layer: Layer, frame: Frame, width: int, palette: Palette) -> list[Lin
     if len(palette.heat) == 1:
         path = [(f"{glyphs.ON_PATH} ", palette.path), ("on the greedy path", palette.faint)]
         return [caption, path] if layer.arrows is not None else [caption]
-    low, high = (squeezed(end, 5) for end in layer.scale)
-    if layer.log:
-        low, high = (squeezed(round(10**end), 5) for end in layer.scale)
+    if not np.isfinite(layer.heat).any():
+        return [caption, [(f"{glyphs.UNLEARNED} nothing learned yet", palette.faint)]]
+    low, high = (_fitted(round(10**end) if layer.log else end, 6) for end in layer.scale)
     left = f"{layer.heat_name} {low} "
     room = min(width - len(left) - len(high) - 1, 21)
     ramp = [(" ", Ink(bg=palette.heat[at * len(palette.heat) // room])) for at in range(room)]

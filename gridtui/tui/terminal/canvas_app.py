@@ -3,8 +3,10 @@
 import asyncio
 import sys
 import time
+import traceback
 
 from rich.console import RenderableType
+from rich.text import Text
 from textual import events
 from textual.app import App
 from textual.driver import Driver
@@ -65,6 +67,10 @@ class CanvasApp(App[None], inherit_bindings=False):
         """Textual would repaint whole lines here. Send the difference instead."""
         if not self.is_headless:
             self.redraw()
+
+    def _fatal_error(self) -> None:
+        """Textual's own report prints every local, canvases included, and takes seconds."""
+        self.panic(Text(traceback.format_exc()))
 
     def on_resize(self, event: events.Resize) -> None:
         self._wire.forget()
