@@ -1,11 +1,10 @@
-"""The only place that knows Numba: it compiles the step loop, and keeps it on disk."""
+"""Gets compiled loops ready, at once or in the background, and keeps them on disk."""
 
 import hashlib
 import os
 import subprocess
 import sys
 import threading
-from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,11 +12,8 @@ from pathlib import Path
 import platformdirs
 
 from gridtui.engine.learner import Learner, built_in
-from gridtui.engine.loop import Limits, Loop, step_loop
-from gridtui.engine.run import Run
-from gridtui.engine.setup import configure, require_learner
-from gridtui.learners.parts.kernels import COMMENTARY, KERNELS
-from gridtui.worlds import parse_world
+from gridtui.engine.loop import Loop
+from gridtui.engine.setup import require_learner
 
 _loops: dict[str, Loop] = {}
 _requested: set[str] = set()
@@ -42,7 +38,9 @@ def load(learner: Learner) -> Loop:
     """The compiled loop, from the cache or compiled now."""
     with _lock:
         if learner.name not in _loops:
-            _loops[learner.name] = _compile(learner)
+            from gridtui.engine.native import compile_loop
+
+            _loops[learner.name] = compile_loop(learner, _loop_name(learner), _cache_folder())
     return _loops[learner.name]
 
 
@@ -69,33 +67,6 @@ def _fill_cache_in_child(learner: Learner) -> None:
     command = [sys.executable, "-P", "-m", __name__, learner.name]
     _children.append(child := subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet))
     child.wait()
-
-
-def _compile(learner: Learner) -> Loop:
-    import numba
-    from numba.extending import overload, register_jitable
-
-    # Kernels allocate nothing, so they need no reference counts, which would cost half the speed.
-    options = {"_nrt": False, "error_model": "numpy", "forceinline": True}
-    while KERNELS:
-        register_jitable(**options)(KERNELS.pop())
-    while COMMENTARY:
-        overload(COMMENTARY.pop(), jit_options=options)(lambda *notes: lambda *notes: None)
-
-    source = step_loop(learner)
-    # Numba's cache goes by name, and notices edits only to the loop's own file.
-    source.__qualname__ = _loop_name(learner)
-    loop = numba.njit(source, nogil=True, error_model="numpy")
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
-    with suppress(RuntimeError):  # nowhere to write: compile each time
-        loop.enable_caching()
-    numba.config.CACHE_DIR = usual
-
-    # The types are the same in every world, so any run will do to name them.
-    run = Run(configure(parse_world("SG", "sample"), learner, {}), learner, seed=0)
-    sample = run.stage.dynamics, run.memory, run.record, run.rng, run.position, run.settings
-    entry: Loop = loop.compile(tuple(map(numba.typeof, (*sample, Limits(0, 0, False)))))
-    return entry
 
 
 @cache

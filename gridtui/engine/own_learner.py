@@ -92,7 +92,8 @@ def _guarded(function: Hook, name: str) -> Hook:
     @wraps(function)
     def guarded(*arguments: Any) -> Any:
         try:
-            return function(*arguments)
+            with np.errstate(all="ignore"):  # the table's own check says more than a warning
+                return function(*arguments)
         except (Exception, SystemExit) as error:
             raise blame(name, function, error) from error
 

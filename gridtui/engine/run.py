@@ -1,5 +1,6 @@
 """One learner in one world from one seed."""
 
+import hashlib
 from copy import copy, deepcopy
 from typing import NamedTuple, Self
 
@@ -36,22 +37,26 @@ class Taken(NamedTuple):
 
 class Run:
     def __init__(self, setup: Setup, learner: Learner, seed: int, episodes_kept: int = 1) -> None:
-        self.setup, self.learner = setup, learner
-        self.stage = setup.world.stages[0]
-        self.rng = np.random.default_rng(seed)
-        self.settings = decayed(setup.settings)
-        self.memory = learner.new_memory(self.stage.offered.copy(), self.settings, self.rng)
+        self.setup, self.learner, self._episodes_kept = setup, learner, episodes_kept
+        self._interpreted, self._first_settings = step_loop(learner), decayed(setup.settings)
+        self.rng = np.random.Generator(np.random.SFC64(0))
+        self.restart(seed)
+
+    def restart(self, seed: int) -> None:
+        """Begin again from another seed. Far cheaper than a new run, when there are thousands."""
+        _reseed(self.rng, seed)
+        self.stage, self.settings = self.setup.world.stages[0], self._first_settings
+        self.memory = self.learner.new_memory(self.stage.offered.copy(), self.settings, self.rng)
         start = int(draw_start(self.stage.starts, self.rng))
         self.position = Position(0, 0, 0, start, NONE, 0.0, 0.0, 0, False)
         self.record = Record(
-            steps=np.zeros(episodes_kept, int),
-            returns=np.zeros(episodes_kept),
+            steps=np.zeros(self._episodes_kept, int),
+            returns=np.zeros(self._episodes_kept),
             trail=np.zeros(TRAIL, int),
             visits=np.zeros(self.stage.offered.shape, int),
         )
         self.taken: Taken | None = None
         self.held: Move | None = None  # a driven move whose update waits for A′
-        self._interpreted = step_loop(learner)
 
     def advance(self, step: int, episodes: int = NEVER, compiled: Loop | None = None) -> None:
         """Go on until either count is reached, or the learner stops by itself."""
@@ -77,10 +82,9 @@ class Run:
 
     def _run(self, loop: Loop, limits: Limits) -> None:
         world, memory = self.stage.dynamics, self.memory
-        with np.errstate(all="ignore"):
-            self.position, self.settings, move, luck = loop(
-                world, memory, self.record, self.rng, self.position, self.settings, limits
-            )
+        self.position, self.settings, move, luck = loop(
+            world, memory, self.record, self.rng, self.position, self.settings, limits
+        )
         self.taken = Taken(move, luck, self.stage)
         if limits.hold_update and self.learner.looks_ahead and not (move.ended or move.cut):
             self.held = move
@@ -134,3 +138,14 @@ class Run:
         twin = copy(self)
         twin.memory, twin.record, twin.rng = deepcopy((self.memory, self.record, self.rng))
         return twin
+
+
+def _reseed(rng: np.random.Generator, seed: int) -> None:
+    """A hash gives each seed a stream of its own, ten times as fast as NumPy's seeding."""
+    words = np.frombuffer(hashlib.sha256(b"%d" % seed).digest(), "<u8")
+    rng.bit_generator.state = {
+        "bit_generator": "SFC64",
+        "state": {"state": words},
+        "has_uint32": 0,
+        "uinteger": 0,
+    }

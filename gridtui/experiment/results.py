@@ -58,7 +58,6 @@ class Batch(NamedTuple):
     cuts: Ints
     greedy_steps: Floats
     optimal: Flags
-    sample: Run  # the first of them
 
 
 class Results:
@@ -95,8 +94,9 @@ class Results:
         self.episodes_cut[these], self.optimal[these] = batch.cuts, batch.optimal
         self.greedy_steps[these] = batch.greedy_steps
         self.total_return[these] = batch.returns.sum(axis=1)
-        tails = zip(batch.returns, lengths.tolist(), (-(-lengths // 10)).tolist(), strict=True)
-        self.final_return[these] = [r[end - n : end].sum() / max(n, 1) for r, end, n in tails]
+        tenth, episode = -(-lengths // 10), np.arange(self.job.episodes)
+        late = batch.returns.sum(axis=1, where=episode >= (lengths - tenth)[:, None])
+        self.final_return[these] = late / np.maximum(tenth, 1)
 
         self.step_curve.add(batch.steps, lengths)
         self.return_curve.add(batch.returns, lengths)
@@ -111,8 +111,6 @@ class Results:
         if self.job.keep_runs:
             self.steps[these], self.returns[these] = batch.steps, batch.returns
             self.q[these] = batch.tables.reshape(-1, *self.q.shape[1:])
-        if batch.first == 0:
-            self.first_run = batch.sample
 
     @property
     def settings(self) -> Values:

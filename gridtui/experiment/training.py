@@ -12,9 +12,9 @@ from functools import cache
 
 import numpy as np
 
-from gridtui.arrays import Flags
+from gridtui.arrays import Flags, Floats
 from gridtui.engine import compiler
-from gridtui.engine.loop import Loop
+from gridtui.engine.loop import Loop, Position, Record
 from gridtui.engine.run import NEVER, Run
 from gridtui.engine.setup import require_learner
 from gridtui.errors import InputError
@@ -45,7 +45,7 @@ def run_job(
     trainer, results = _Trainer(job, in_background, rest), Results(job)
     # Batches depend on the job alone, and are added in order, so that sums round the same way.
     table = job.setup.world.stages[0].offered.size
-    size = max(min(job.runs // 16, 32, 2**17 // max(job.episodes, table)), 1)
+    size = max(min(job.runs // 16, 128, 2**17 // max(job.episodes, table)), 1)
     firsts = deque(range(0, job.runs, size))
     threads = threads or (cores() if compiler.can_compile(trainer.learner) else 1)
     pool = ThreadPoolExecutor(threads)
@@ -61,6 +61,7 @@ def run_job(
     finally:
         trainer.stop.set()
         pool.shutdown(wait=False, cancel_futures=True)
+    results.first_run = trainer.first_run
     return results
 
 
@@ -70,6 +71,8 @@ class _Trainer:
         self.learner = require_learner(job.setup.algorithm, job.setup.world.name)
         self.stop = threading.Event()
         self.episodes_done = 0
+        self.first_run: Run
+        self._stride = 64  # steps in a slice
         self._optimal_moves = cache(self._solve)
         self._solving = threading.Lock()
 
@@ -81,13 +84,16 @@ class _Trainer:
             self._compile_at = time.monotonic() + (0 if is_long else cost)
 
     def train(self, first: int, size: int) -> Batch:
-        job, runs, stride = self.job, [], 64
+        job = self.job
+        runs: list[tuple[Record, Position, Floats, float, bool]] = []
+        run = Run(job.setup, self.learner, job.seed + first, job.episodes)
         for index in range(first, first + size):
-            run = Run(job.setup, self.learner, job.seed + index, job.episodes)
-            stride = self._finish(run, stride)
+            if runs:
+                run.restart(job.seed + index)
+            self._finish(run)
             runs.append((run.record, run.position, run.q, *self._judge(run)))
-            if index == first:
-                sample = run
+            if index == 0:
+                self.first_run = run.copy()
         records, positions, tables, greedy_steps, optimal = zip(*runs, strict=True)
         return Batch(
             first,
@@ -99,11 +105,9 @@ class _Trainer:
             cuts=np.array([position.cuts for position in positions]),
             greedy_steps=np.array(greedy_steps),
             optimal=np.array(optimal),
-            sample=sample,
         )
 
-    def _finish(self, run: Run, stride: int) -> int:
-        """Run to the end, `stride` steps at a time. Returns a stride that suits its speed."""
+    def _finish(self, run: Run) -> None:
         last_step, episodes = self.job.steps or NEVER, self.job.episodes
         while (before := run.position).episodes < episodes:
             if before.settled or before.step == last_step:
@@ -111,15 +115,14 @@ class _Trainer:
             if self.stop.is_set():
                 raise CancelledError
             loop, began = self._loop(), time.perf_counter()
-            run.advance(min(before.step + stride, last_step), episodes, loop)
+            run.advance(min(before.step + self._stride, last_step), episodes, loop)
             spent = time.perf_counter() - began
             pace = (run.position.step - before.step) / max(spent, 1e-6)
-            stride = max(min(int(pace * SLICE_SECONDS), 64 * stride), 1)
+            self._stride = max(min(int(pace * SLICE_SECONDS), 64 * self._stride), 1)
             self.episodes_done += run.position.episodes - before.episodes
             if self._rest:
                 self.stop.wait(spent * self._rest)
         self.episodes_done += episodes - run.position.episodes
-        return stride
 
     def _loop(self) -> Loop | None:
         loop = compiler.loaded(self.learner)

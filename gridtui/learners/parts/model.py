@@ -85,7 +85,7 @@ def replay(
 def show_replays(memory: Table, settings: Settings, updates: list[Update]) -> Aside:
     replays = updates[1:]
     changed = [replay.state for replay in replays if replay.new != replay.operands[0]]
-    text = f"Then it replayed {count(len(replays), 'remembered move')}; {len(changed)} changed a value."
+    text = f"Then it replayed {count(len(replays), 'past move')}; {len(changed)} changed a value."
     return Aside(text, {replay.state: 0.0 for replay in replays} | dict.fromkeys(changed, 0.5))
 
 

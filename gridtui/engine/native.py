@@ -1,0 +1,90 @@
+"""The only module that knows Numba: it turns a learner's step loop into machine code."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba.extending import overload, overload_method, register_jitable
+from numpy.typing import NDArray
+
+from gridtui.engine.learner import Learner
+from gridtui.engine.loop import Limits, Loop, step_loop
+from gridtui.engine.run import Run
+from gridtui.engine.setup import configure
+from gridtui.learners.parts.kernels import COMMENTARY, KERNELS
+from gridtui.worlds import parse_world
+
+# Any, in this file: the wrappers pass on the arguments of a `Loop`, and Numba's types are untyped.
+
+# Kernels allocate nothing, so they need no reference counts, which would cost half the speed.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+
+
+class Stream(NamedTuple):
+    """Stands in for `rng`. Calling out to NumPy for each number would cost a quarter of a step."""
+
+    words: NDArray[np.uint64]
+
+
+def _sfc64(rng: Any) -> float:
+    """The same number that NumPy's SFC64 gives from the same four words."""
+    words = rng.words
+    a, b, c, counter = words[0], words[1], words[2], words[3]
+    drawn = a + b + counter
+    words[0] = b ^ (b >> np.uint64(11))
+    words[1] = c + (c << np.uint64(3))
+    words[2] = ((c << np.uint64(24)) | (c >> np.uint64(40))) + drawn
+    words[3] = counter + np.uint64(1)
+    return float(np.int64(drawn >> np.uint64(11))) * 2.0**-53
+
+
+overload_method(numba.types.NamedUniTuple, "random", jit_options=_OPTIONS, strict=False)(
+    lambda rng: _sfc64 if rng.instance_class is Stream else None
+)
+
+
+def compile_loop(learner: Learner, name: str, cache_folder: Path) -> Loop:
+    """Numba's cache goes by `name`, and by itself notices no edit to a kernel."""
+    while KERNELS:
+        register_jitable(**_OPTIONS)(KERNELS.pop())
+    while COMMENTARY:
+        overload(COMMENTARY.pop(), jit_options=_OPTIONS)(lambda *notes: lambda *notes: None)
+
+    source = _knowing_four_moves(register_jitable(**_OPTIONS)(step_loop(learner)))
+    source.__qualname__ = name
+    dispatcher = numba.njit(source, nogil=True, error_model="numpy")
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder)
+    with suppress(RuntimeError):  # nowhere to write: compile each time
+        dispatcher.enable_caching()
+    numba.config.CACHE_DIR = usual
+
+    # The types are the same in every world, so any run will do to name them.
+    run = Run(configure(parse_world("SG", "sample"), learner, {}), learner, seed=0)
+    tables = run.stage.dynamics, run.memory, run.record, Stream(np.zeros(4, np.uint64))
+    sample = *tables, run.position, run.settings, Limits(0, 0, False)
+    machine_code = dispatcher.compile(tuple(map(numba.typeof, sample)))
+
+    def loop(world: Any, memory: Any, record: Any, rng: Any, *rest: Any) -> Any:
+        state = rng.bit_generator.state
+        result = machine_code(world, memory, record, Stream(state["state"]["state"]), *rest)
+        rng.bit_generator.state = state
+        return result
+
+    return loop
+
+
+def _knowing_four_moves(advance: Loop) -> Callable[..., Any]:
+    """Calls the loop in two places. LLVM inlines both, and unrolls the one that has four moves."""
+
+    def loop(
+        world: Any, memory: Any, record: Any, rng: Any, at: Any, settings: Any, to: Any
+    ) -> Any:
+        learned = memory.q.shape[1] == memory.offered.shape[1] == record.visits.shape[1] == 4
+        if learned and world.next_state.shape[1] == world.reward.shape[1] == 4:
+            return advance(world, memory, record, rng, at, settings, to)
+        return advance(world, memory, record, rng, at, settings, to)
+
+    return loop
