@@ -45,14 +45,13 @@ def random_action(among: Flags, state: int, rng: Generator) -> int:
     """One of the state's flagged actions, each as likely as the others."""
     choices = 0
     for action in range(among.shape[1]):
-        if among[state, action]:
-            choices += 1
-    action = -1
-    for _ in range(1 + random_index(choices, rng)):
-        action += 1
-        while not among[state, action]:
-            action += 1
-    return action
+        choices += 1 if among[state, action] else 0
+    # Counting without a branch: the processor could never guess one here.
+    to_pass, choice = random_index(choices, rng), 0
+    for action in range(among.shape[1]):
+        to_pass -= 1 if among[state, action] else 0
+        choice += 1 if to_pass >= 0 else 0
+    return choice
 
 
 @kernel
