@@ -63,7 +63,7 @@ class Learner(Algorithm):
     policy: Callable[[Table], Floats] | None = None
     state_values: Callable[[Table], Floats] | None = None
     aside: Callable[[Table, Settings, list[Update]], Aside] | None = None
-    caveat: Callable[[Stage], str] | None = None
+    caveat: Callable[[Stage, Settings], str] | None = None
 
     @property
     def is_built_in(self) -> bool:

@@ -34,7 +34,9 @@ class Setup(NamedTuple):
         if isinstance(learner, Planner):
             return ""
         note = self.world.advice(learner.family).note
-        return note or (learner.caveat(self.world.stages[0]) if learner.caveat else "")
+        return note or (
+            learner.caveat(self.world.stages[0], self.settings) if learner.caveat else ""
+        )
 
 
 def load_algorithm(name: str | os.PathLike[str]) -> Learner | Planner:

@@ -107,7 +107,7 @@ def aside(memory: Memory[Tally], settings: Settings, updates: list[Update]) -> A
     )
 
 
-def caveat(stage: Stage) -> str:
-    return "It ignores rewards, and learns only tiny mazes. Try reinforce." * (
-        len(stage.letters) > 9
-    )
+def caveat(stage: Stage, settings: Settings) -> str:
+    if len(stage.letters) > 9:
+        return "It ignores rewards, and learns only tiny mazes. Try reinforce."
+    return ""

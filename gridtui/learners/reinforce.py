@@ -19,6 +19,7 @@ from gridtui.learners import (
 from gridtui.learners.parts.episode import Episode, new_episode, remember, waiting
 from gridtui.learners.parts.softmax import draw_action, even_policy, refresh_policy
 from gridtui.words import number
+from gridtui.worlds import Stage
 
 NAME = "reinforce"
 TITLE = "REINFORCE"
@@ -90,3 +91,9 @@ def aside(memory: Memory[Actor], settings: Settings, updates: list[Update]) -> A
     return Aside(
         f"δ = G − V: moves that beat V grow likelier. From the start, G = {whole}.", tags=returns
     )
+
+
+def caveat(stage: Stage, settings: Settings) -> str:
+    if settings.gamma == 1 and -stage.spec.step_reward * settings.alpha * stage.active.sum() > 0.3:
+        return "Undiscounted returns can swamp its updates. Try γ 0.95, or a smaller α."
+    return ""

@@ -89,7 +89,7 @@ def show_replays(memory: Table, settings: Settings, updates: list[Update]) -> As
     return Aside(text, {replay.state: 0.0 for replay in replays} | dict.fromkeys(changed, 0.5))
 
 
-def needs_certainty(stage: Stage) -> str:
-    return "Its model keeps only a move's last outcome, so luck misleads it." * (
-        len(stage.luck) > 1
-    )
+def needs_certainty(stage: Stage, settings: Settings) -> str:
+    if len(stage.luck) > 1:
+        return "Its model keeps only a move's last outcome, so luck misleads it."
+    return ""
