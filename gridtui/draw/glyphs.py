@@ -2,6 +2,7 @@
 
 import locale
 import os
+import sys
 import unicodedata
 
 AGENT = "@"
@@ -58,5 +59,8 @@ def spell(text: str) -> str:
 
 
 def detect_ascii() -> bool:
+    # Python replaces LANG=C with a UTF-8 locale of its own, which says nothing of the terminal.
+    if sys.flags.utf8_mode and os.environ.get("LANG") in ("C", "POSIX"):
+        return True
     # Not sys.stdout.encoding, which says UTF-8 even under LC_ALL=C.
     return os.name == "posix" and locale.getencoding().lower().replace("-", "") != "utf8"

@@ -9,14 +9,13 @@ from gridtui.draw.canvas import Canvas
 from gridtui.draw.palette import Palette, palette_for
 from gridtui.errors import InputError
 from gridtui.tui.request import Request
-from gridtui.tui.screens.base import CanvasScreen, key
+from gridtui.tui.screens.base import CanvasScreen
 from gridtui.tui.screens.watch import WatchScreen
 from gridtui.tui.session import Session
 from gridtui.tui.terminal.canvas_app import CanvasApp
 
 
-class GridApp(CanvasApp, inherit_bindings=False):
-    BINDINGS = [key("ctrl+c", "quit", "quit at once")]
+class GridApp(CanvasApp):
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, request: Request) -> None:
@@ -60,15 +59,20 @@ class GridApp(CanvasApp, inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         """Input is handled here, one event after the other, so that fast typing keeps its order."""
-        is_input = isinstance(event, events.Key | events.Paste | events.MouseDown)
-        if not is_input or event.is_forwarded:
+        if not isinstance(event, events.InputEvent | events.Paste):
             await super().on_event(event)
-            return
+        elif isinstance(event, events.Key | events.Paste | events.MouseDown) and self.screen_stack:
+            await self._handle(event)
+
+    async def _handle(self, event: events.Event) -> None:
         screen = self.top
         screen.clear_notice()
+        pressed = event.key if isinstance(event, events.Key) else ""
         try:
-            if not screen.take_input(event):
-                await super().on_event(event)
+            if pressed == "ctrl+c":
+                self.exit()
+            elif not screen.take_input(event) and (action := screen.action_for(pressed)):
+                await self.run_action(action, screen)
         except InputError as error:
             screen.notice = str(error)
         self._awake.set()

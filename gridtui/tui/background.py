@@ -75,12 +75,12 @@ class Band:
 
         if limits.trusted:
             compiler.request(learner)
-        self._worker = threading.Thread(target=work, daemon=True)
-        self._worker.start()
+        self.worker = threading.Thread(target=work, daemon=True)
+        self.worker.start()
 
     @property
     def is_busy(self) -> bool:
-        return self._worker.is_alive()
+        return self.worker.is_alive()
 
     def cancel(self) -> None:
         self._cancelled = True

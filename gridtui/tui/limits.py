@@ -41,6 +41,6 @@ VISITOR_ACTIONS = frozenset(
         *("toggle_policy", "next_view", "next_chart", "toggle_full_chart", "toggle_theme"),
         *("move_cursor", "toggle_cursor", "settings", "select", "adjust", "erase", "accept"),
         *("drive", "steer", "edit", "paint", "thin_wall", "wind", "undo", "race"),
-        *("help", "close", "leave", "quit"),
+        *("help", "close", "leave"),
     }
 )

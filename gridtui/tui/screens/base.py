@@ -20,7 +20,7 @@ from gridtui.tui.session import Session
 def key(keys: str, action: str, does: str = "", short: str = "", shown_as: str = "") -> Binding:
     """`does` puts a key in the help, and `short` in the key line too."""
     display = shown_as or keys.partition(",")[0]
-    return Binding(keys, action, short, bool(short), display, priority=True, tooltip=does)
+    return Binding(keys, action, short, bool(short), display, tooltip=does)
 
 
 HELP = key("question_mark", "help", "this help", "help", "?")
@@ -71,6 +71,9 @@ class CanvasScreen(Screen[None], inherit_bindings=False):
     def allowed_keys(self) -> list[Binding]:
         bindings = (binding for binding in self.BINDINGS if isinstance(binding, Binding))
         return [binding for binding in bindings if self.check_action(binding.action, ())]
+
+    def action_for(self, pressed: str) -> str | None:
+        return next((b.action for b in self.allowed_keys() if pressed in b.key.split(",")), None)
 
     def key_line(self) -> Iterator[tuple[str, str]]:
         return ((b.key_display or "", b.description) for b in self.allowed_keys() if b.show)

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+ARGS ?= windy
+
+RUN := .venv/bin
+DEV := .venv-dev/bin
+
+.PHONY: run test lint bench screenshots install-check
+
+run: .venv/ready
+	@$(RUN)/gridtui $(ARGS)
+
+test: .venv-dev/ready
+	$(DEV)/pytest --numprocesses auto --maxprocesses 4
+
+lint: .venv-dev/ready
+	$(DEV)/ruff check .
+	$(DEV)/ruff format --check .
+	$(DEV)/mypy
+	$(DEV)/lint-imports --no-cache
+
+# Needs a C compiler. BENCH picks some: screen links rewind scale training learners soak
+bench: .venv-dev/ready
+	$(DEV)/python -m tests.benchmarks $(BENCH)
+
+screenshots: .venv-dev/ready
+	$(DEV)/python -m screenshots.make
+
+# Installs the wheel and the last commit outside the checkout, and runs them.
+install-check: .venv-dev/ready
+	$(DEV)/python -m tests.install_check $(PYTHON)
+
+.venv/ready: EXTRAS := plot
+.venv-dev/ready: EXTRAS := dev
+.venv/ready .venv-dev/ready: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --editable '.[$(EXTRAS)]'
+	@touch $@

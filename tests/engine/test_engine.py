@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from gridtui import catalog
+from gridtui.engine import compiler
+from gridtui.engine.run import NEVER
+from tests.support.runs import RIGHT, UP, drawn, drive, run_of, setup_of
+
+
+@pytest.mark.parametrize("algo", catalog.LEARNERS)
+@pytest.mark.parametrize("world", ["windy-stochastic", "maze", "teleport", "blocking-maze"])
+def test_compiled_and_interpreted_runs_are_identical(world, algo):
+    options = {"max_steps": 200, "planning": 3}
+    interpreted, compiled = run_of(world, algo, 7, **options), run_of(world, algo, 7, **options)
+    interpreted.advance(1500)
+    compiled.advance(700, compiled=compiler.load(compiled.learner))
+    compiled.advance(710)  # and a run may change between the two at any step
+    compiled.advance(1500, compiled=compiler.load(compiled.learner))
+    assert compiled.position == interpreted.position
+    assert compiled.q.tobytes() == interpreted.q.tobytes()
+    assert np.array_equal(compiled.record.visits, interpreted.record.visits)
+    assert compiled.rng.random() == interpreted.rng.random()
+
+
+def test_an_option_beats_the_pair_then_the_world_then_the_learner():
+    keys = "[learning]\nalpha = 0.3\nepsilon = 0.3\nlambda = 0.3\n"
+    keys += "[learning.sarsa-lambda]\nalpha = 0.2\nepsilon = 0.2"
+    values = setup_of(drawn("SG", keys), "sarsa-lambda", alpha=0.1).values
+    assert [values[name] for name in ("alpha", "epsilon", "lambda", "initial_q")] == [
+        0.1,
+        0.2,
+        0.3,
+        0,
+    ]
+
+
+def test_epsilon_stops_at_its_floor_and_is_never_raised_to_it():
+    decaying = run_of(drawn("SG"), "sarsa", epsilon=0.8, epsilon_decay=0.5, epsilon_min=0.15)
+    decaying.advance(NEVER, 9)
+    assert decaying.settings.epsilon == 0.15
+    assert run_of(drawn("SG"), "sarsa", epsilon=0, epsilon_min=0.15).settings.epsilon == 0
+
+
+def test_the_step_limit_suits_the_world():
+    large = drawn("S" + "." * 99 + (" " + "." * 100) * 8 + " " + "." * 99 + "G")
+    limits = [
+        setup_of(world, "sarsa").values["max_steps"] for world in ("windy", "teleport", large)
+    ]
+    assert limits == [10_000, 100, 49_950]
+
+
+def test_a_world_changes_at_its_step_and_frees_a_walled_in_agent():
+    world = drawn("S.G ...", '[[changes]]\nstep = 2\nmap = """\nS#G\n...\n"""')
+    run = drive(run_of(world, "q-learning"), RIGHT)
+    assert (run.stage.since, run.position.state) == (0, 1)
+    drive(run, UP)
+    assert (run.stage.since, run.position.state) == (2, 0)
+
+
+def test_a_driven_sarsa_update_waits_and_is_made_when_the_learner_takes_over():
+    run = drive(run_of("windy", "sarsa"), RIGHT)
+    assert run.q[30, RIGHT] == 0
+    run.advance(2)
+    assert run.q[30, RIGHT] == -0.5

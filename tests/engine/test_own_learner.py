@@ -1,0 +1,104 @@
+from pathlib import Path
+
+import pytest
+
+from gridtui import catalog
+from gridtui.timeline.timeline import finish
+from tests.support.runs import cli, cli_json, timeline_of
+
+SARSA = catalog.source_file("sarsa").read_text("utf-8")
+FUTURE = "    future = 0.0 if"
+FUTURE_LINE = SARSA[: SARSA.index(FUTURE)].count("\n") + 1
+
+PLAIN_PYTHON = """
+from collections import Counter
+from gridtui.learners import Memory
+import numpy as np
+
+def new_memory(offered, settings, rng):
+    return Memory(np.zeros(offered.shape), offered, Counter())
+
+def choose(memory, settings, state, rng):
+    values = memory.q[state].copy()
+    values[~memory.offered[state]] = -np.inf
+    return rng.choice(np.flatnonzero(values == values.max()))
+
+def learn(memory, settings, move, rng):
+    print("learning")
+    memory.own[move.state, move.action] += 1
+    future = 0 if move.ended else memory.q[move.next_state].max()
+    memory.q[move.state, move.action] = move.reward + future
+"""
+
+
+def mine(text):
+    Path("mine.py").write_text(text, "utf-8")
+    return "mine.py"
+
+
+@pytest.mark.parametrize("algo", catalog.LEARNERS)
+def test_a_copy_of_a_built_in_runs_as_the_built_in_does(folder, algo):
+    copy = mine(cli("show", algo).stdout)
+    theirs, ours = (
+        cli_json("train", "maze", "--algo", name, "--episodes", 4) for name in (algo, copy)
+    )
+    assert ours == {**theirs, "algo": copy}
+
+
+def test_ordinary_python_is_enough_and_its_prints_stay_out_of_the_json(folder):
+    record = cli_json("train", "windy", "--algo", mine(PLAIN_PYTHON), "--episodes", 120)
+    assert record["greedy_steps"] == [15]
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("1 / 0", "ZeroDivisionError"),
+        ("memory.q[0, 0] = float('nan')", "not finite"),
+        ("memory.q[0][0] += float('inf')", "not finite"),
+        ("update(memory.q, 0, 0, 1e308, 1e308, 1, 1)", "not finite"),
+        ("raise SystemExit", "SystemExit"),
+        ("def oops(:", "SyntaxError"),
+    ],
+)
+def test_a_fault_names_the_users_file_and_line(folder, line, says):
+    result = cli("train", "windy", "--algo", mine(SARSA.replace(FUTURE, f"    {line}\n{FUTURE}")))
+    assert result.exit_code == 2
+    assert result.stderr.startswith(f"gridtui: mine.py, line {FUTURE_LINE}: ")
+    assert says in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("x = 1", "no function learn"),
+        (SARSA + "\ndef choose(*_): return 9", "choose returned 9, which is not a move on offer"),
+        (SARSA + "\ndef new_memory(*_): return {}", "must return Memory"),
+        (SARSA + "\nDEFAULTS = {'alfa': 1}", "did you mean alpha?"),
+    ],
+    ids=["no learn", "bad move", "bad memory", "bad default"],
+)
+def test_a_learner_of_the_wrong_shape_is_told_so(folder, text, says):
+    result = cli("train", "windy", "--algo", mine(text))
+    assert result.exit_code == 2
+    assert says in result.stderr
+
+
+def test_a_fault_stops_a_watched_run_which_can_still_rewind(folder):
+    faulty = SARSA.replace(FUTURE, f"    assert move.step < 50\n{FUTURE}")
+    timeline = timeline_of("windy", mine(faulty))
+    finish(timeline.to_step(49))
+    finish(timeline.to_step(500))
+    assert timeline.fault.startswith(f"mine.py, line {FUTURE_LINE}: AssertionError")
+    assert timeline.frame.step == 49
+    finish(timeline.to_step(10))
+    assert timeline.frame.step == 10
+
+
+@pytest.mark.parametrize(("cheats", "differs"), [(False, False), (True, True)])
+def test_state_outside_memory_is_noticed_on_replay(folder, cheats, differs):
+    extra = "    import random; memory.q[0, 0] = random.random()\n" * cheats
+    timeline = timeline_of("windy", mine(SARSA.replace(FUTURE, extra + FUTURE)))
+    for step in (20, 21, 20):
+        finish(timeline.to_step(step))
+    assert timeline.replays_differ == differs

@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+import gridtui
+from gridtui import catalog
+from gridtui.engine.planning import Planning
+from tests.support.runs import drawn, setup_of
+
+
+def planning(world, algo, sweeps):
+    setup = setup_of(world, algo)
+    planner = Planning(setup, setup.algorithm)
+    planner.advance(sweeps)
+    return planner
+
+
+def test_the_sweeps_are_the_two_array_ones_of_figure_4_1():
+    assert planning("corners", "policy-iteration", 2).values[:4].tolist() == [0, -1.75, -2, -2]
+    assert planning("corners", "policy-iteration", 10).values[:4].round(1).tolist() == [
+        0,
+        -6.1,
+        -8.4,
+        -9,
+    ]
+
+
+def test_the_random_policy_has_the_books_values():
+    values = planning("corners", "policy-iteration", 170).values
+    assert values[:8].round(1).tolist() == [0, -14, -20, -22, -14, -18, -20, -20]
+
+
+def test_value_iteration_moves_one_cell_a_sweep():
+    assert planning(drawn("S..G"), "value-iteration", 2).values.tolist() == [-2, -2, -1, 0]
+
+
+@pytest.mark.parametrize("algo", catalog.PLANNERS)
+@pytest.mark.parametrize("name", catalog.WORLDS)
+def test_a_planner_settles_on_the_exact_values_despite_ties(name, algo):
+    planner = planning(name, algo, 5000)
+    exact = np.nan_to_num(gridtui.solve(name).values).ravel()
+    assert planner.plan.settled
+    np.testing.assert_allclose(planner.values, exact, atol=1e-6)

@@ -1,0 +1,62 @@
+"""The app under Textual's Pilot."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from functools import wraps
+
+from textual import events
+from textual.keys import key_to_character
+
+from gridtui.engine.setup import load_algorithm
+from gridtui.tui.app import GridApp
+from gridtui.tui.request import Request
+from gridtui.worlds import load_world
+
+
+def in_event_loop(test):
+    @wraps(test)
+    def run(*arguments, **named):
+        asyncio.run(test(*arguments, **named))
+
+    return run
+
+
+class Viewer:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.session = pilot, pilot.app, pilot.app.session
+
+    async def press(self, *keys):
+        """As `Pilot.press`, without its wait for the process to idle, and with jumps finished."""
+        for key in keys:
+            await self.app.on_event(events.Key(key, key_to_character(key)))
+            while (player := self.app.top.player) and player.is_jumping:
+                player.tick(0)
+
+    async def type(self, text):
+        await self.app.on_event(events.Paste(text))
+        await self.press("enter")
+
+    @property
+    def frame(self):
+        return self.session.frame
+
+    @property
+    def text(self):
+        return str(self.app.paint())
+
+    @property
+    def picture(self):
+        canvas = self.app.paint()
+        return canvas.chars, canvas.inks
+
+
+@asynccontextmanager
+async def viewing(world="windy", *algos, size=(80, 24), **request):
+    world = load_world(world) if isinstance(world, str) else world
+    algorithms = [load_algorithm(algo) for algo in algos]
+    app = GridApp(Request(world, algorithms, **{"paused": True, **request}))
+    async with app.run_test(size=size) as pilot:
+        viewer = Viewer(pilot)
+        while (player := app.top.player) and player.is_jumping:
+            player.tick(0)
+        yield viewer

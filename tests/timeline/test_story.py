@@ -1,0 +1,118 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gridtui import catalog
+from gridtui.timeline import Steer
+from gridtui.timeline.story import tell_move, tell_update, tell_why
+from gridtui.timeline.timeline import finish
+from tests.support.runs import RIGHT, UP, drawn, timeline_of
+
+
+def work_out(arithmetic):
+    python = arithmetic.replace("×", "*").replace("−", "-").replace(", ", ";").replace(",", "")
+    return eval(python.replace(";", ","), {"max": lambda *values: max(values)})
+
+
+def at_step(step, world, algo, **options):
+    timeline = timeline_of(world, algo, **options)
+    finish(timeline.to_step(step))
+    return timeline.frame
+
+
+def driven(world, algo, *actions):
+    timeline = timeline_of(world, algo)
+    for action in actions:
+        timeline.intervene(Steer(action))
+    return timeline.frame
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(["windy", "maze", "frozen-lake", "teleport"]),
+    st.sampled_from(catalog.LEARNERS),
+    st.integers(1, 400),
+    st.booleans(),
+)
+def test_the_numbers_in_an_explanation_produce_the_value_in_the_table(world, algo, step, at_end):
+    timeline = timeline_of(world, algo, max_steps=40, planning=4)
+    finish(timeline.to_episode_end(1 + step % 6) if at_end else timeline.to_step(step))
+    frame = timeline.frame
+    finish(timeline.to_step(frame.step - 1))
+    table = timeline.frame.q.copy()
+
+    for update in frame.told.updates:
+        assert work_out(update.working.format(*map(float, update.operands))) == update.new
+        if algo == "double-q":  # the table on screen is the mean of two
+            table[update.state, update.action] += (update.new - update.operands[0]) / 2
+        else:
+            assert table[update.state, update.action] == update.operands[0]
+            table[update.state, update.action] = update.new
+    np.testing.assert_allclose(table, frame.q, atol=1e-12)
+    assert frame.lit == set(np.flatnonzero((frame.q != timeline.frame.q).any(axis=1)))
+    if told := tell_update(frame):
+        assert work_out(told.working) == pytest.approx(work_out(told.result), rel=5e-3, abs=0.011)
+
+
+@pytest.mark.parametrize("algo", catalog.PLANNERS)
+def test_a_sweep_is_explained_with_its_numbers_and_says_that_it_uses_two_arrays(algo):
+    frame = at_step(3, "four-by-three", algo)
+    assert work_out(tell_update(frame, inspected=2).working) == pytest.approx(
+        frame.values[2], abs=1e-3
+    )
+    assert "two arrays" in tell_move(frame)
+
+
+def test_the_reason_for_a_move_is_the_one_that_was_true_when_it_was_chosen():
+    assert "(a tie of 4)" in tell_move(at_step(1, "windy", "sarsa", epsilon=0))
+    assert "(exploring)" in tell_move(at_step(40, "windy", "sarsa", epsilon=1))
+    assert "(greedy)" in tell_move(at_step(40, "windy", "sarsa", epsilon=0, initial_q="0:1"))
+
+
+def test_the_wind_is_told():
+    frame = driven("windy", "q-learning", *[RIGHT] * 4)
+    assert tell_move(frame) == "Took → (your move) from (3,3); wind ⇡1, to (2,4). Reward −1."
+
+
+def test_a_slip_shows_both_the_chosen_move_and_the_real_one():
+    told = tell_move(driven(drawn("... .S. ..G", "slip = 1"), "sarsa", UP))
+    assert told.startswith(
+        ("Took ↑ (your move) from (1,1); slipped →", "Took ↑ (your move) from (1,1); slipped ←")
+    )
+
+
+def test_a_fall_is_told():
+    assert "the cliff; sent to (3,0). Reward −100." in tell_move(driven("cliff", "sarsa", RIGHT))
+
+
+@pytest.mark.parametrize(
+    ("step", "world", "algo", "options", "says"),
+    [
+        (20, "dyna-maze", "q-learning", {}, "No reward has been seen yet"),
+        (20, "dyna-maze", "dyna-q", {}, "No reward has been seen yet"),
+        (5, "windy", "mc", {}, "Waiting for the episode's end; 5 moves"),
+        (10, "windy", "sarsa", {"max_steps": 10}, "was cut at the limit of 10 steps"),
+        (100, "teleport", "sarsa", {}, "never ends"),
+        (1001, "blocking-maze", "sarsa", {}, "The world changed at step 1,000"),
+        (10**6, "maze", "mc-softmax", {}, "stopped by itself"),
+        (0, "windy", "mc-softmax", {}, "Try reinforce"),
+    ],
+)
+def test_one_line_says_why_nothing_seems_to_happen(step, world, algo, options, says):
+    assert says in tell_why(at_step(step, world, algo, **options))
+
+
+def test_monte_carlo_shows_the_return_flowing_back():
+    frame = driven(drawn("S..G"), "mc", RIGHT, RIGHT, RIGHT)
+    assert tell_why(frame) == "The return flows back along the path: G = −1, −2, −3."
+    assert frame.told.aside.tags == {2: -1, 1: -2, 0: -3}
+
+
+def test_a_looping_path_is_explained_and_the_last_complete_one_is_kept():
+    timeline = timeline_of("windy", "sarsa")
+    finish(timeline.to_episode_end(200))
+    while timeline.frame.path.ending != "loops":
+        finish(timeline.to_step(timeline.frame.step + 1))
+    assert "The greedy path loops" in tell_why(timeline.frame)
+    assert (timeline.frame.earlier_path[0], timeline.frame.earlier_path[-1]) == (30, 37)

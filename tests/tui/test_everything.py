@@ -1,0 +1,81 @@
+"""Every world with every learner, and thousands of random keys."""
+
+import random
+import re
+
+import pytest
+
+from gridtui import catalog
+from gridtui.draw.palette import palette_for
+from gridtui.draw.views import VIEWS
+from gridtui.engine.learner import built_in
+from gridtui.tui.limits import KIOSK, OWNER
+from gridtui.tui.panels.charts import CHARTS
+from tests.support.screen import in_event_loop, viewing
+
+LOOKS = [
+    (80, 24, palette_for("256", "dark", False)),
+    (80, 24, palette_for("none", "dark", True)),
+    (200, 60, palette_for("truecolor", "light", False)),
+    (60, 20, palette_for("16", "dark", False)),
+]
+
+
+def check_whole(screen, width, height, palette):
+    canvas = screen.render_canvas(width, height, palette)
+    text = str(canvas)
+    assert {len(row) for row in canvas.chars + canvas.inks} == {width}
+    assert re.search(r"paused[\s\S]*Episode \d[\s\S]*Step \d[\s\S]*seed 0[\s\S]*q quit", text), text
+    if palette.ascii:
+        assert text.isascii() and text.count("?") == 1, text  # the one in "? help"
+    elif width >= 80:
+        assert not re.search(r"(?<! )…|…(?! )", text), text  # nothing was cut short
+
+
+@pytest.mark.parametrize("world", catalog.WORLDS)
+@in_event_loop
+async def test_every_learner_view_and_chart_is_drawn_whole(world):
+    turn = catalog.WORLDS.index(world)
+    async with viewing(world, options={"max_steps": 150}) as viewer:
+        session = viewer.session
+        for algo in catalog.ALGORITHMS:
+            session.request = session.request._replace(algorithms=[built_in(algo)])
+            session.switch(built_in(algo))
+            await viewer.press("e", "e", "n", "n")
+            for session.view, session.chart in zip(VIEWS, CHARTS, strict=True):
+                turn += 1
+                check_whole(viewer.app.top, *LOOKS[0])
+                check_whole(viewer.app.top, *LOOKS[1 + (turn + turn // 6) % 3])
+            await viewer.press("e", "i")
+            check_whole(viewer.app.top, *LOOKS[0])
+            await viewer.press("i")
+
+
+KEYS = [
+    *"nnnbbeegrRawpvvccfisdxtmlhjkuy0123456789",
+    *("space", "enter", "escape", "backspace", "pageup", "pagedown", "home", "tab"),
+    *("up", "down", "left", "right") * 3,
+    *("plus", "minus", "number_sign", "full_stop", "question_mark", "ctrl+p", "é"),
+]
+SIZES = [(80, 24), (60, 20), (200, 60), (61, 50), (170, 21), (30, 8), (1, 1), (79, 23)]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@in_event_loop
+async def test_random_keys_and_sizes_crash_nothing(folder, seed):
+    rng, screens = random.Random(seed), set()
+    limits = (KIOSK if seed % 2 else OWNER._replace(band_runs=10, band_episodes=5))._replace(
+        last_episode=9
+    )
+    async with viewing(rng.choice(catalog.WORLDS), limits=limits, ascii=seed == 1) as viewer:
+        for turn in range(1200):
+            await viewer.press(rng.choice(KEYS))
+            screen = viewer.app.top
+            screens.add(type(screen).__name__)
+            width, height = rng.choice(SIZES)
+            canvas = screen.render_canvas(width, height, viewer.app.palette)
+            assert {len(row) for row in canvas.chars} == {width}
+            if turn % 200 == 0:
+                await viewer.pilot.resize_terminal(width, height)
+    assert len(screens) >= 8
+    assert seed % 2 == 0 or not list(folder.iterdir())

@@ -1,0 +1,224 @@
+import re
+
+import pytest
+
+from gridtui.draw.views import VIEWS
+from gridtui.tui.limits import KIOSK
+from gridtui.tui.panels.charts import CHARTS
+from gridtui.worlds import load_world
+from tests.support.runs import drawn
+from tests.support.screen import in_event_loop, viewing
+
+
+@in_event_loop
+async def test_the_main_screen_has_its_words():
+    async with viewing(seed=3) as viewer:
+        await viewer.pilot.press("n")
+        for words in (
+            "Windy gridworld",
+            "Sarsa",
+            "paused",
+            "Episode 1",
+            "Step 1",
+            "seed 3",
+            "α 0.5",
+        ):
+            assert words in viewer.text
+        assert re.search(r" G [\s\S]* wind ", viewer.text)
+        assert re.search(r"Best possible +15 steps", viewer.text)
+        assert "= 0 + 0.5×(−1 + 1×0 − 0) = −0.5" in viewer.text
+        assert "Windy" in viewer.app.export_screenshot()
+
+
+@in_event_loop
+async def test_each_learner_keeps_its_own_run_and_its_own_defaults():
+    async with viewing(options={"alpha": 0.3, "gamma": 0.9}) as viewer:
+        await viewer.press("n", "n", "3", "n")
+        assert (viewer.frame.step, viewer.frame.settings["alpha"], viewer.frame.gamma) == (
+            1,
+            0.1,
+            0.9,
+        )
+        await viewer.press("1")
+        assert (viewer.frame.step, viewer.frame.settings["alpha"]) == (2, 0.3)
+
+
+@in_event_loop
+async def test_restarting_repeats_the_run_and_a_new_seed_does_not():
+    async with viewing() as viewer:
+        await viewer.press("e")
+        first = viewer.picture
+        await viewer.press("r", "e")
+        assert viewer.picture == first
+        await viewer.press("R", "e")
+        assert "seed 1" in viewer.text
+        assert viewer.picture != first
+
+
+@pytest.mark.parametrize("algo", ["sarsa", "mc", "dyna-q", "policy-iteration"])
+@in_event_loop
+async def test_going_back_shows_exactly_what_was_shown(algo):
+    async with viewing("four-by-three", algo, episode=20) as viewer:
+        seen = []
+        for _ in range(25):
+            seen.append(viewer.picture)
+            await viewer.press("n")
+        for picture in reversed(seen):
+            await viewer.press("b")
+            assert viewer.picture == picture
+
+
+@in_event_loop
+async def test_the_page_keys_go_between_the_starts_of_episodes():
+    async with viewing(episode=5) as viewer:
+        start = viewer.picture
+        await viewer.press("n", "pageup")
+        assert viewer.picture == start
+        await viewer.press("pageup")
+        assert "Episode 4 " in viewer.text
+        await viewer.press("pagedown")
+        assert viewer.picture == start
+
+
+@pytest.mark.parametrize(
+    ("typed", "says"), [("0", "from 1 to"), ("x", "not x"), ("5000", "There is no episode 5,000")]
+)
+@in_event_loop
+async def test_an_impossible_episode_is_refused_and_the_run_is_kept(typed, says):
+    async with viewing("maze", "mc-softmax") as viewer:
+        await viewer.press("n", "n", "g")
+        await viewer.type(typed)
+        assert says in viewer.text
+        assert viewer.frame.step == 2
+
+
+@in_event_loop
+async def test_a_long_jump_shows_progress_and_can_be_stopped():
+    async with viewing(limits=KIOSK._replace(last_episode=10**9)) as viewer:
+        player = viewer.session.player
+        player.go_to_episode(10**9)
+        while not player.progress:
+            player.tick(0)
+        assert "of 1,000,000,000; space stops" in viewer.text
+        await viewer.press("space")
+        assert not player.playing
+        assert 1 < viewer.frame.episode < 10**9
+
+
+@in_event_loop
+async def test_the_automatic_pace_is_slow_then_fast_then_slow():
+    async with viewing() as viewer:
+        player, history = viewer.session.player, []
+        player.playing = True
+        while viewer.frame.episode <= 230:  # on a clock of our own, at 30 frames a second
+            history.append((viewer.frame.episode, player.speed))
+            is_behind = player.tick(1 / 30)
+            while is_behind:
+                is_behind = player.tick(0)
+        early = [speed for episode, speed in history if episode < 170]
+        assert len(early) / 30 < 20
+        assert early[0] < 10 and early[-1] > 1000
+        assert min(speed for _, speed in history[len(early) :]) < 10
+
+
+@in_event_loop
+async def test_inspecting_shows_learned_and_exact_values_visits_and_landings():
+    async with viewing("frozen-lake") as viewer:
+        await viewer.press("up", "down")
+        assert re.search(r"Q at \(1,0\) +exact +visits", viewer.text)
+        assert re.search(r"← +0\.5 +0\.5585 +0", viewer.text)
+        assert "→ (1,1) 33% (2,0) 33% (0,0) 33%" in viewer.text
+        await viewer.press("i")
+        assert "visits" not in viewer.text
+
+
+@in_event_loop
+async def test_each_view_and_chart_differs_and_the_keys_come_round():
+    async with viewing(episode=60) as viewer:
+        for key, amount in (("v", len(VIEWS)), ("c", len(CHARTS)), ("p", 2), ("f", 2), ("l", 2)):
+            seen = []
+            for _ in range(amount):
+                assert viewer.picture not in seen
+                seen.append(viewer.picture)
+                await viewer.press(key)
+            assert viewer.picture == seen[0]
+
+
+@in_event_loop
+async def test_ties_show_as_ties_and_equally_good_moves_are_no_mistake():
+    async with viewing(drawn("S. .G"), "value-iteration") as viewer:
+        await viewer.press(*"nnn")
+        assert VIEWS["policy"](viewer.frame, None).arrows[0].tolist() == [False, True, True, False]
+        await viewer.press(*"vvvvv")
+        assert "✗ 0 mistakes" in viewer.text
+        assert "S→↓" in viewer.text
+
+
+@in_event_loop
+async def test_a_setting_changes_live_and_a_bad_one_is_refused():
+    async with viewing(episode=30) as viewer:
+        step = viewer.frame.step
+        await viewer.press("s", "down", "7", "enter")
+        assert "alpha must be a number from 0 to 1, not 7" in viewer.text
+        await viewer.press("0", "full_stop", "2", "enter", "right", "s")
+        assert (viewer.frame.step, viewer.frame.settings["alpha"]) == (step, 0.3)
+        assert re.search("α 0.3┊|┊α 0.3", viewer.text)
+
+
+@in_event_loop
+async def test_the_user_can_drive_diagonally_and_the_learner_learns():
+    async with viewing("windy-king", "q-learning") as viewer:
+        await viewer.press("d", "9", "right", "5")
+        assert (viewer.frame.step, viewer.frame.agent, viewer.frame.q[30, 4]) == (2, 22, -0.5)
+        assert "no such move" in viewer.text
+
+
+@in_event_loop
+async def test_a_race_shares_one_clock_and_rewinds():
+    async with viewing() as viewer:
+        await viewer.press("t", "e", "e")
+        before, frames = viewer.picture, viewer.app.top.player.frames
+        assert len({frame.step for frame in frames}) == 1
+        assert [frame.setup.algorithm.name for frame in frames] == ["sarsa", "q-learning", "mc"]
+        assert (viewer.text.count("wind "), len(re.findall(r"G(?!reedy)", viewer.text))) == (3, 3)
+        await viewer.press("n", "n", "b", "b")
+        assert viewer.picture == before
+
+
+@in_event_loop
+async def test_the_pickers_open_a_world_and_a_learner():
+    async with viewing(opening="gallery") as viewer:
+        await viewer.press("down")
+        assert load_world("windy-king").spec.teaches[:30] in viewer.text
+        await viewer.press("enter", "a", "up", "enter", "n")
+        assert "king's moves" in viewer.text
+        assert "Sweep 1" in viewer.text
+
+
+@in_event_loop
+async def test_many_seeds_draw_a_band():
+    async with viewing("maze", episode=50) as viewer:
+        await viewer.press("m")
+        viewer.session.band.worker.join()
+        assert "80% of 200 seeds" in viewer.text
+        await viewer.press("2")
+        assert "200 seeds" not in viewer.text
+
+
+@in_event_loop
+async def test_help_lists_the_real_keys():
+    async with viewing() as viewer:
+        keys = viewer.app.top.allowed_keys()
+        await viewer.press("question_mark")
+        assert all(f"{key.key_display} {key.tooltip}" in viewer.text for key in keys if key.tooltip)
+
+
+@in_event_loop
+async def test_a_viewport_follows_the_agent_through_a_large_world():
+    world = drawn("S" + "." * 79 + (" " + "." * 80) * 58 + " " + "." * 79 + "G")
+    async with viewing(world, "q-learning") as viewer:
+        await viewer.press("d")
+        for key in ["right", "down"] * 55:
+            await viewer.press(key)
+            assert "@" in viewer.text
+        assert "showing (0," not in viewer.text
