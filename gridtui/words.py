@@ -1,6 +1,7 @@
 """How numbers and users' text are written, on screen and in reports."""
 
 import math
+from functools import lru_cache
 
 
 def plain(text: str) -> str:
@@ -25,6 +26,7 @@ def number(value: float) -> str:
     return ("−" if value < 0 else "") + text.replace("e-0", "e-").replace("e+0", "e")
 
 
+@lru_cache(maxsize=4096)  # most cells hold the same values as in the last frame
 def squeezed(value: float, room: int) -> str:
     """A value in as many digits as fit in `room` characters."""
     if value == 0 or not math.isfinite(value):

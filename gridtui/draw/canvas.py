@@ -1,13 +1,14 @@
 """A rectangle of characters. All that gridtui shows passes through `put`, as text only."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from rich.cells import cell_len
 from rich.segment import Segment
 
 from gridtui.draw.glyphs import TO_ASCII
-from gridtui.draw.palette import Colour, Ink, Palette, style_of
+from gridtui.draw.palette import Colour, Ink, Palette, on_ground, style_of
 from gridtui.words import plain
 
 Span = tuple[str, Ink]
@@ -15,46 +16,47 @@ Line = Sequence[Span]
 
 
 def width_of(line: Line) -> int:
-    return sum(cell_len(text) for text, _ in line)
+    return sum([len(_cells(text, False)) for text, _ in line])
+
+
+@lru_cache(maxsize=2048)
+def _cells(text: str, ascii_only: bool) -> tuple[str, ...]:
+    """Text as terminal cells. A double-width character is followed by an empty one."""
+    text = plain(text).translate(TO_ASCII) if ascii_only else plain(text)
+    if text.isascii():
+        return tuple(text)
+    cells: list[str] = []
+    for char in text:
+        if width := cell_len(char):
+            cells += [char, ""][:width]
+        elif cells:
+            cells[-1] += char
+    return tuple(cells)
 
 
 class Canvas:
     def __init__(self, width: int, height: int, palette: Palette, bg: Colour = None) -> None:
         self.width, self.height, self.palette = width, height, palette
-        self.chars = [[" "] * width for _ in range(height)]  # "" after a double-width one
-        self.inks = [[Ink(bg=bg or palette.paper)] * width for _ in range(height)]
+        blank = on_ground(Ink(), bg or palette.paper)
+        self.chars = [[" "] * width for _ in range(height)]
+        self.inks = [[blank] * width for _ in range(height)]
 
     def put(self, x: int, y: int, text: str, ink: Ink, limit: int | None = None) -> int:
         """Write text, cut with … at column `limit` or the edge. Returns the column after it."""
         end = self.width if limit is None else min(limit, self.width)
         if not (0 <= y < self.height and 0 <= x < end):
             return x
-        cells = self._cells(text)
+        cells = _cells(text, self.palette.ascii)
         if x + len(cells) > end:
-            cells = [*cells[: end - x - 1], *self._cells("…")]
-            if len(cells) > 1 and cell_len(cells[-2]) > 1:
-                cells[-2] = " "
+            kept = cells[: end - x - 1]
+            if kept and cell_len(kept[-1]) > 1:  # half of it would be cut off
+                kept = (*kept[:-1], " ")
+            cells = kept + _cells("…", self.palette.ascii)
         if ink.bg is None:
-            ink = ink.on(self.inks[y][x].bg)
+            ink = on_ground(ink, self.inks[y][x].bg)
         self.chars[y][x : x + len(cells)] = cells
         self.inks[y][x : x + len(cells)] = [ink] * len(cells)
         return x + len(cells)
-
-    def _cells(self, text: str) -> list[str]:
-        text = plain(text)
-        if text.isascii():
-            return list(text)
-        if self.palette.ascii:
-            return list(text.translate(TO_ASCII))
-        if cell_len(text) == len(text):
-            return list(text)
-        cells: list[str] = []
-        for char in text:
-            if width := cell_len(char):
-                cells += [char, ""][:width]
-            elif cells:
-                cells[-1] += char
-        return cells
 
     def write(self, x: int, y: int, line: Line, limit: int | None = None) -> int:
         for text, ink in line:

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Collection, Mapping
+from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ from gridtui.learners.parts.memory import NONE
 from gridtui.timeline import Frame
 from gridtui.words import squeezed
 from gridtui.worlds import Stage
+from gridtui.worlds.motion import DIRECTIONS
 from gridtui.worlds.spec import CLIFF, FLOOR, WALL
 
 
@@ -74,7 +77,8 @@ class Looks:
         if stage.active[state]:
             bg, middle, ink = self._shade(state), self._middle(state), self._ink(state)
             marker, marker_ink = self._marker(state, letter)
-            table, greedy = self._table(state)
+            if self.has_table:
+                table, greedy = self._table(state)
         else:
             ink = palette.hazard if stage.is_hazard(letter) else palette.goal
             bg, middle = ink.bg, letter
@@ -123,8 +127,7 @@ class Looks:
             return nothing if math.isnan(value) else squeezed(value, min(self.room, 7))
         if not layer or layer.arrows is None:
             return "" if self.palette.has_colour and not self.palette.ascii else nothing
-        ways = zip(self.stage.directions, layer.arrows[state].tolist(), strict=True)
-        arrows = "".join([way.arrow for way, is_shown in ways if is_shown])
+        arrows = _arrows(layer.arrows[state].tobytes())
         room = 1 + (self.room > 14) if self.has_table and layer.table is not None else self.room - 1
         return glyphs.TIED if len(arrows) > room else arrows or nothing
 
@@ -155,7 +158,7 @@ class Looks:
 
     def _table(self, state: int) -> tuple[tuple[str, ...], tuple[bool, ...]]:
         layer = self.layer
-        if not (self.has_table and layer and layer.table is not None and self.shades[state] >= 0):
+        if not (layer and layer.table is not None and self.shades[state] >= 0):
             return (), ()
         room = min((self.room - 3) // 2, 6)
         if len(self.stage.directions) > 4:
@@ -164,3 +167,8 @@ class Looks:
         numbers = tuple(squeezed(value, room) if offered else "" for value, offered in moves)
         best = layer.arrows[state].tolist() if layer.arrows is not None else [False] * len(numbers)
         return numbers, tuple(best)
+
+
+@cache
+def _arrows(flags: bytes) -> str:
+    return "".join(way.arrow for way in compress(DIRECTIONS, flags))

@@ -19,8 +19,11 @@ class Ink(NamedTuple):
     underline: bool = False
     reverse: bool = False
 
-    def on(self, bg: Colour) -> "Ink":
-        return Ink(self.fg, bg, self.bold, self.underline, self.reverse)
+
+@cache
+def on_ground(ink: Ink, bg: Colour) -> Ink:
+    """Cached, so that equal inks are one object and rows compare at a glance."""
+    return ink._replace(bg=bg)
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,9 +30,9 @@ def best_actions(table: Floats, offered: Flags) -> Flags:
 
 def action_values(stage: Stage, values: Floats, gamma: float) -> Floats:
     """One step of lookahead: Σ p·(r + γ·V(s′)) for each state and action."""
-    dynamics = stage.dynamics
-    later = np.einsum("sao,o->sa", values.take(dynamics.next_state), dynamics.chance)
-    lookahead: Floats = stage.mean_reward + gamma * later
+    lookahead = stage.mean_reward.copy()
+    for luck, landings in zip(stage.luck, stage.landings_by_luck, strict=True):
+        lookahead += (gamma * luck.chance * values).take(landings)
     return lookahead
 
 
@@ -57,8 +57,9 @@ def evaluate(stage: Stage, policy: Floats, pay: Floats, gamma: float, states: In
         from scipy.sparse.linalg import splu
 
         sparse = eye_array(size, format="csc") - csc_array((weights[inside], entries), (size, size))
-        # The diagonal dominates, so no pivoting is needed, and the factors stay sparse.
-        values[states] = splu(sparse, diag_pivot_thresh=0, panel_size=4).solve(pay[states])
+        # The diagonal dominates and most moves can be undone: no pivoting, and sparse factors.
+        tuning = {"diag_pivot_thresh": 0, "panel_size": 2, "options": {"SymmetricMode": True}}
+        values[states] = splu(sparse, "MMD_AT_PLUS_A", **tuning).solve(pay[states])
     return values
 
 

@@ -127,6 +127,11 @@ class Stage:
         return self.dynamics.reward @ self.dynamics.chance
 
     @cached_property
+    def landings_by_luck(self) -> Ints:
+        """The next states as [outcome, state, action], which sweeps read several times faster."""
+        return np.moveaxis(self.dynamics.next_state, 2, 0).copy()
+
+    @cached_property
     def reachable(self) -> Flags:
         """The cells that the agent can get to from the start."""
         here = np.arange(len(self.letters))[:, None, None]

@@ -1,8 +1,10 @@
 """The top line and the bottom line."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from gridtui.draw.canvas import Canvas, Line, Span, width_of
+from gridtui.draw.palette import Palette
 from gridtui.engine.learner import built_in
 from gridtui.timeline import Frame
 from gridtui.tui.player import Player
@@ -48,12 +50,13 @@ def learner_tabs(canvas: Canvas, frame: Frame) -> list[Line]:
     ]
 
 
-def draw_key_line(canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
+@lru_cache(maxsize=4)
+def draw_key_line(keys: tuple[tuple[str, str], ...], width: int, palette: Palette) -> Canvas:
     """As many keys as fit. The last two, help and the way out, always do."""
-    palette, y = canvas.palette, canvas.height - 1
     items = [[(key, palette.accent), (f" {does}  ", palette.text)] for key, does in keys]
-    while sum(map(width_of, items)) > canvas.width and len(items) > 2:
+    while sum(map(width_of, items)) > width and len(items) > 2:
         del items[-3]
     line = [span for item in items for span in item]
-    canvas.fill_row(y, palette.bar)
-    canvas.write(1, y, [*line[:-1], (line[-1][0].rstrip(), palette.text)])
+    canvas = Canvas(width, 1, palette, palette.bar)
+    canvas.write(1, 0, [*line[:-1], (line[-1][0].rstrip(), palette.text)])
+    return canvas

@@ -59,7 +59,7 @@ class CanvasScreen(Screen[None], inherit_bindings=False):
     def render_canvas(self, width: int, height: int, palette: Palette) -> Canvas:
         canvas = Canvas(width, height, palette)
         if width >= self.smallest[0] and height >= self.smallest[1]:
-            draw_key_line(canvas, list(self.key_line()))
+            canvas.paste(0, height - 1, draw_key_line(tuple(self.key_line()), width, palette))
             self.paint(canvas)
             return canvas
         needs = "Needs {}×{}.".format(*self.smallest)
