@@ -47,10 +47,17 @@ class Axes(NamedTuple):
         share: Floats = (bend(np.clip(y, self.low, self.high)) - low) / (high - low)
         return share
 
-    def value_at(self, share: float) -> float:
+    def ticks(self, about: int) -> list[float]:
+        """Round values to label, the roundest first."""
         if self.log:
-            return float(self.low * (self.high / self.low) ** share)
-        return self.low + share * (self.high - self.low)
+            powers = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)))
+            ticks = [first * 10.0**power for first in (1, 5, 2) for power in powers]
+        else:
+            least = (self.high - self.low) / max(about, 1)
+            unit = 10.0 ** math.floor(math.log10(least))
+            gap = next(unit * first for first in (1, 2, 5, 10, 20) if unit * first >= least)
+            ticks = [(math.ceil(self.low / gap) + index) * gap for index in range(about + 1)]
+        return [tick for tick in ticks if self.low < tick < self.high]
 
 
 def fit_axes(chart: Chart, series: list[Series]) -> Axes:

@@ -37,7 +37,7 @@ def room_for_table(actions: int) -> tuple[int, int]:
 
 @lru_cache(maxsize=1024)
 def draw_cell(look: Look, width: int, height: int, seams: bool, palette: Palette) -> Canvas:
-    """With `seams`, the last column, and blanks in the last row, mark the cell's edges."""
+    """With `seams`, the last column and an underline mark the cell's edges."""
     cell = Canvas(width, height, palette, look.bg)
     inside = width - (seams and (width > 2 or look.wall_right))
     middle_row = (height - 1) // 2
@@ -45,14 +45,11 @@ def draw_cell(look: Look, width: int, height: int, seams: bool, palette: Palette
     def put(x: int, y: int, text: str, ink: Ink) -> None:
         cell.put(max(x, 0), y, text[: inside - max(x, 0)], look.solid or ink)
 
-    for y in range(height):
-        if look.solid or look.fill:
-            put(0, y, (look.fill or " ") * inside, look.ink)
-    if look.fill == glyphs.WALL:
-        for y in range(height):
-            cell.put(0, y, glyphs.WALL * width, look.ink)
-    elif seams:
+    if seams:
         _draw_seams(cell, look, inside)
+    if look.fill or (look.solid and look.solid.reverse):
+        for y in range(height):
+            cell.put(0, y, (look.fill or " ") * width, look.solid or look.ink)
 
     gusts = (glyphs.WIND_UP if look.wind > 0 else glyphs.WIND_DOWN) * min(abs(look.wind), 3)
     if height > 1 and not look.tag:
@@ -78,11 +75,11 @@ def draw_cell(look: Look, width: int, height: int, seams: bool, palette: Palette
 
 def _draw_seams(cell: Canvas, look: Look, inside: int) -> None:
     palette, bottom = cell.palette, cell.height - 1
-    if bottom and palette.has_colour and not look.fill:
+    if bottom and not look.fill:
         # An underline, unlike a block, can share a character with the seam on the right.
-        seam = " " if palette.ascii else glyphs.EDGE_RIGHT
         for y in range(cell.height):
-            cell.put(0, y, seam.rjust(cell.width), Ink(palette.seam, underline=y == bottom))
+            ink = Ink(palette.seam, underline=y == bottom and palette.has_colour)
+            cell.put(0, y, glyphs.EDGE_RIGHT.rjust(cell.width), ink)
     if look.wall_below:
         cell.put(0, bottom, glyphs.EDGE_BELOW * cell.width, palette.thin_wall)
     if look.wall_right:

@@ -160,11 +160,13 @@ def _draw_marks(plot: Canvas, axes: Axes, marks: Sequence[tuple[float, str]]) ->
 
 
 def _draw_y_axis(canvas: Canvas, axes: Axes, best: float | None, top: int, rows: int) -> None:
-    inner = range(4, rows - 2, 4)
-    labels = {row: float(f"{axes.value_at(1 - (row + 0.5) / rows):.2g}") for row in inner}
-    labels |= {0: axes.high, rows - 1: axes.low}
+    labels = {0: axes.high, rows - 1: axes.low}
     if best is not None and (rows > 4 or best in (axes.low, axes.high)):
         labels[_row(axes.up(best), rows)] = best
+    for tick in axes.ticks(rows // 3):
+        row = _row(axes.up(tick), rows)
+        if all(abs(row - taken) > 1 for taken in labels):
+            labels[row] = tick
     for row, value in labels.items():
         text = number(value) if len(number(value)) < AXIS_WIDTH else squeezed(value, AXIS_WIDTH - 1)
         ink = canvas.palette.text if value == best else canvas.palette.faint

@@ -15,7 +15,7 @@ class Geometry(NamedTuple):
     rows: range
     columns: range
     lattice: bool  # thin walls get lines of their own between the cells
-    wind_row: bool
+    wind_rows: int  # the strengths, and a row for their label if it does not fit beside them
 
     @property
     def width(self) -> int:
@@ -23,7 +23,7 @@ class Geometry(NamedTuple):
 
     @property
     def height(self) -> int:
-        return len(self.rows) * self.cell_height + self.lattice + self.wind_row
+        return len(self.rows) * self.cell_height + self.lattice + self.wind_rows
 
     @property
     def inside(self) -> tuple[int, int]:
@@ -44,8 +44,9 @@ def fit(
     least: tuple[int, int] = (1, 1),
 ) -> Geometry:
     """The largest cells that fit, with at least `least` inside. `focus` is newest first."""
-    wind_row, thin = any(stage.wind), stage.layout.thin
-    height -= wind_row
+    thin, calm_corner = stage.layout.thin, not any(stage.wind[:3]) and stage.width <= 12
+    wind_rows = (1 if calm_corner else 2) if any(stage.wind) else 0
+    height -= wind_rows
     across = min((width - thin) // stage.width, LARGEST[0])
     down = min((height - thin) // stage.height, LARGEST[1])
     # A character is about twice as tall as it is wide.
@@ -53,7 +54,7 @@ def fit(
         min(across, 3 * max(down, 1) + (1 if down < 3 else 4)),
         min(down, (across + 2) // 2),
     )
-    if across < 4:
+    if across < 3 + thin:
         down = 1
     across = max(across, least[0] + 1, SMALLEST[0])
     down = max(down, least[1] + (thin and least[1] > 1), SMALLEST[1])
@@ -62,7 +63,7 @@ def fit(
     places = [divmod(state, stage.width) for state in focus or stage.starts[:1].tolist()]
     rows = _window(stage.height, (height - lattice) // down, [row for row, _ in places])
     columns = _window(stage.width, (width - lattice) // across, [column for _, column in places])
-    return Geometry(across, down, rows, columns, lattice, wind_row)
+    return Geometry(across, down, rows, columns, lattice, wind_rows)
 
 
 def _window(length: int, room: int, trail: list[int]) -> range:

@@ -33,7 +33,7 @@ def draw_grid(
                 )
     if lattice:
         _draw_thin_walls(canvas, stage, geometry)
-    if geometry.wind_row:
+    if geometry.wind_rows:
         _draw_wind_row(canvas, stage, geometry)
     return canvas
 
@@ -56,12 +56,12 @@ def _draw_thin_walls(canvas: Canvas, stage: Stage, geometry: Geometry) -> None:
 
 
 def _draw_wind_row(canvas: Canvas, stage: Stage, geometry: Geometry) -> None:
-    across, y, palette = geometry.cell_width, canvas.height - 1, canvas.palette
+    across, y, palette = geometry.cell_width, canvas.height - geometry.wind_rows, canvas.palette
     for x, column in enumerate(geometry.columns):
         if wind := stage.wind[column]:
             text = f"{glyphs.WIND_UP if wind > 0 else glyphs.WIND_DOWN}{abs(wind)}"
             canvas.put(x * across + max((across - 1) // 2, 0), y, text, palette.wind)
-    for label in ("gusty wind " if stage.spec.gusty else "wind ", "wind "):
-        if (gap := "".join(canvas.chars[y]).find(" " * len(label))) >= 0:
-            canvas.put(gap + (gap > 0), y, label.strip(), palette.faint)
-            return
+    y = canvas.height - 1
+    label = "gusty wind" if stage.spec.gusty and set(canvas.chars[y][:11]) == {" "} else "wind"
+    if set(canvas.chars[y][:4]) == {" "}:
+        canvas.put(0, y, label, palette.faint)

@@ -30,6 +30,11 @@ def loaded(learner: Learner) -> Loop | None:
     return _loops.get(learner.name)
 
 
+def is_loading() -> bool:
+    """Loading takes six times as long if another thread keeps the GIL busy meanwhile."""
+    return _lock.locked()
+
+
 def is_cached(learner: Learner) -> bool:
     return any(_cache_folder().glob(f"*/*{_loop_name(learner)}*.nbc"))
 

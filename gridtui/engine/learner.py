@@ -100,7 +100,7 @@ def describe(module: ModuleType, name: str) -> Learner | Planner:
         str(parts.get("NAME", "")),
         plain(str(parts.get("TITLE", name))),
         plain((module.__doc__ or "").partition("\n")[0]),
-        plain(str(parts.get("RULE", "Q ← Q + α(R + γ·future − Q)"))),
+        plain(str(parts.get("RULE", "Q ← Q + ΔQ"))),
         checked(defaults, lambda key: f"{name}: {key} in DEFAULTS"),
     )
     if plans:

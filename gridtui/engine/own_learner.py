@@ -4,6 +4,7 @@ import math
 import sys
 import traceback
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from functools import wraps
 from inspect import unwrap
@@ -69,6 +70,7 @@ def _watching_the_table(new_memory: Hook) -> Hook:
         memory = new_memory(offered, settings, rng)
         if not isinstance(memory, Memory) or np.shape(memory.q) != offered.shape:
             raise TypeError("new_memory must return Memory(q, offered, own), q shaped as offered")
+        deepcopy(memory)  # rewinding needs copies, so find out now if there can be none
         q = np.asarray(memory.q, float).view(_FiniteTable)
         q.is_the_table = True
         return memory._replace(q=q)

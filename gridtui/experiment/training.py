@@ -128,6 +128,8 @@ class _Trainer:
         loop = compiler.loaded(self.learner)
         if loop is None and time.monotonic() >= self._compile_at:
             return compiler.load(self.learner)
+        if loop is None and compiler.is_loading():
+            self.stop.wait(0.1)
         return loop
 
     def _judge(self, run: Run) -> tuple[float, bool]:

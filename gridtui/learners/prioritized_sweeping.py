@@ -91,9 +91,9 @@ def queue_sources(memory: Memory[Sweep], settings: Settings, state: int) -> None
 
 def aside(memory: Memory[Sweep], settings: Settings, updates: list[Update]) -> Aside:
     queue = memory.own.queue
-    pairs = queue.heap[: min(queue.length[0], 500)].tolist()
-    pairs.sort(key=lambda pair: queue.priority[pair])
-    priorities = {pair // memory.q.shape[1]: float(queue.priority[pair]) for pair in pairs}
+    top = slice(min(queue.length[0], 500))
+    queued = zip(queue.priorities[top].tolist(), queue.pairs[top].tolist(), strict=True)
+    priorities = {pair // memory.q.shape[1]: priority for priority, pair in sorted(queued)}
     highest = max(priorities.values(), default=1)
     return Aside(
         f"Then it replayed the {count(len(updates) - 1, 'most urgent move')}; "

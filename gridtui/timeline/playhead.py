@@ -99,6 +99,7 @@ class Playhead:
         if isinstance(run, Run) and run.taken:
             choices: list[Choice | None] = [n for n in notes if isinstance(n, Choice)] or [None]
             updates = [note for note in notes if isinstance(note, Update)]
+            updates = updates or _unnoted_updates(before, run.q, self.lit)
             choice = self.told.next_choice if was_chosen and self.told else choices[0]
             aside = (
                 run.learner.aside(run.memory, run.settings, updates) if run.learner.aside else None
@@ -160,6 +161,12 @@ class Playhead:
             values=None if values is None else values.astype(np.float32),
             path=path.states if path and path.ending == "goal" else (),
         )
+
+
+def _unnoted_updates(old: Floats, new: Floats, states: frozenset[int]) -> list[Update]:
+    """For a learner that writes to its table directly: each change, as a plain sum."""
+    pairs = [(s, a) for s in sorted(states) for a in np.flatnonzero(old[s] != new[s]).tolist()]
+    return [Update(*at, new[at], "{0} + {1}", (old[at], new[at] - old[at])) for at in pairs]
 
 
 def rows_differ(table: Floats, other: Floats) -> Flags:

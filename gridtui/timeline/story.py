@@ -14,7 +14,6 @@ from gridtui.worlds.spec import CLIFF
 
 class Sum(NamedTuple):
     place: str  # empty when it is the move just made
-    rule: str
     working: str
     result: str
 
@@ -50,7 +49,7 @@ def tell_move(frame: Frame, brief: bool = False) -> str:
         if wind := stage.wind[move.state % stage.width]:
             lift = wind + luck.gust * (1 if wind > 0 else -1)
             name = ("wind", "gust", "lull")[luck.gust]
-            events.append(f"{name} {'⇡' if wind > 0 else '⇣'}{abs(lift)}")
+            events.append(f"{name} {abs(lift)} {'up' if wind > 0 else 'down'}")
 
     landing = stage.name(landed)
     if landed != move.next_state:
@@ -78,7 +77,7 @@ def tell_update(frame: Frame, inspected: int | None = None) -> Sum | None:
     update = min(updates, key=lambda u: (u.state != inspected, (u.state, u.action) != made))
     arrow = frame.stage.directions[update.action].arrow
     place = "" if (update.state, update.action) == made else frame.stage.name(update.state) + arrow
-    return Sum(place, frame.setup.algorithm.rule, working(update), number(update.new))
+    return Sum(place, working(update), number(update.new))
 
 
 def working(update: Update) -> str:
@@ -102,7 +101,7 @@ def _tell_sweep(frame: Frame, swept: Swept, inspected: int | None) -> Sum | None
     else:
         terms = zip(swept.weights[state], lookahead, strict=True)
         arithmetic = " + ".join(f"{number(weight)}×{number(q)}" for weight, q in terms if weight)
-    return Sum(stage.name(state), frame.setup.algorithm.rule, arithmetic, number(values[state]))
+    return Sum(stage.name(state), arithmetic, number(values[state]))
 
 
 def tell_why(frame: Frame) -> str:

@@ -155,7 +155,9 @@ class Timeline:
         self._unsaved_seconds += spent
         if self._unsaved_seconds > CHECKPOINT_SECONDS:
             self._checkpoints.add(self._head)
-            self._unsaved_seconds = 0
+            # Where copying is slow, wait longer, so that it never takes most of the time.
+            copying = time.perf_counter() - began - spent
+            self._unsaved_seconds = -4 * copying if copying > SLICE_SECONDS else 0
         return spent
 
     def _show(self) -> None:

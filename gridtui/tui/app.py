@@ -7,6 +7,7 @@ from textual import events
 
 from gridtui.draw.canvas import Canvas
 from gridtui.draw.palette import Palette, palette_for
+from gridtui.engine import compiler
 from gridtui.errors import InputError
 from gridtui.tui.request import Request
 from gridtui.tui.screens.base import CanvasScreen
@@ -101,4 +102,5 @@ class GridApp(CanvasApp):
                 last_frame = now
                 self.redraw()
             # Even when behind, sleep a moment: that is when keys are answered.
-            await asyncio.sleep(max(spent * limits.rest, 0.001 if is_behind else period - spent))
+            is_urgent = is_behind and not compiler.is_loading()
+            await asyncio.sleep(max(spent * limits.rest, 0.001 if is_urgent else period - spent))

@@ -139,9 +139,10 @@ class Player:
             self._owed -= steps
             self._arrive()
             pace = steps / (time.perf_counter() - began)
-            # Showing a large world's frame has a cost of its own, which no stride can avoid.
+            # A frame of a large world takes a while to make, so its bursts must be longer.
+            burst = BURST_SECONDS * (1 + len(self.frames[0].q) / 8000)
             if steps == self._stride:
-                self._stride = max(min(int(pace * BURST_SECONDS * 1.5), 4 * steps), 4)
+                self._stride = max(min(int(pace * burst), 4 * steps), 4)
         is_behind = self._owed > max(speed / 8, 2)
         self._strain = self._strain + elapsed if is_behind else 0
         if self._strain > LONG_SECONDS:

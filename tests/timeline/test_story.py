@@ -72,7 +72,7 @@ def test_the_reason_for_a_move_is_the_one_that_was_true_when_it_was_chosen():
 
 def test_the_wind_is_told():
     frame = driven("windy", "q-learning", *[RIGHT] * 4)
-    assert tell_move(frame) == "Took → (your move) from (3,3); wind ⇡1, to (2,4). Reward −1."
+    assert tell_move(frame) == "Took → (your move) from (3,3); wind 1 up, to (2,4). Reward −1."
 
 
 def test_a_slip_shows_both_the_chosen_move_and_the_real_one():

@@ -12,9 +12,9 @@ from gridtui.learners.parts.memory import NONE
 class Queue(NamedTuple):
     """A binary heap that holds each pair at most once, the most urgent on top."""
 
-    heap: Ints
+    pairs: Ints  # in heap order
+    priorities: Floats  # in heap order
     place: Ints  # [pair]: where it is in the heap, or NONE
-    priority: Floats  # [pair]
     length: Ints  # one number, in an array so that it can change
 
 
@@ -26,7 +26,7 @@ class Sources(NamedTuple):
 
 
 def new_queue(pairs: int) -> Queue:
-    return Queue(np.zeros(pairs, int), np.full(pairs, NONE), np.zeros(pairs), np.zeros(1, int))
+    return Queue(np.zeros(pairs, int), np.zeros(pairs), np.full(pairs, NONE), np.zeros(1, int))
 
 
 @kernel
@@ -36,33 +36,34 @@ def push(queue: Queue, pair: int, priority: float) -> None:
     if at == NONE:
         at = queue.length[0]
         queue.length[0] += 1
-    elif priority <= queue.priority[pair]:
+    elif priority <= queue.priorities[at]:
         return
-    queue.priority[pair] = priority
-    while at > 0 and queue.priority[queue.heap[(at - 1) // 2]] < priority:
-        parent = queue.heap[(at - 1) // 2]
-        queue.heap[at], queue.place[parent] = parent, at
-        at = (at - 1) // 2
-    queue.heap[at], queue.place[pair] = pair, at
+    while at > 0 and queue.priorities[parent := (at - 1) // 2] < priority:
+        _put(queue, at, queue.pairs[parent], queue.priorities[parent])
+        at = parent
+    _put(queue, at, pair, priority)
 
 
 @kernel
 def pop(queue: Queue) -> int:
-    heap, priority = queue.heap, queue.priority
+    pairs, priorities = queue.pairs, queue.priorities
     queue.length[0] -= 1
-    length = queue.length[0]
-    top: int = heap[0]
-    last, at, child = heap[length], 0, 1
-    while child < length:
-        if child + 1 < length and priority[heap[child + 1]] > priority[heap[child]]:
-            child += 1
-        if priority[heap[child]] <= priority[last]:
+    top: int = pairs[0]
+    at, child, last = 0, 1, queue.length[0]
+    while child < last:
+        child += 1 if priorities[child + 1] > priorities[child] else 0
+        if priorities[child] <= priorities[last]:
             break
-        heap[at], queue.place[heap[child]] = heap[child], at
+        _put(queue, at, pairs[child], priorities[child])
         at, child = child, 2 * child + 1
-    heap[at], queue.place[last] = last, at
+    _put(queue, at, pairs[last], priorities[last])
     queue.place[top] = NONE
     return top
+
+
+@kernel
+def _put(queue: Queue, at: int, pair: int, priority: float) -> None:
+    queue.pairs[at], queue.priorities[at], queue.place[pair] = pair, priority, at
 
 
 @kernel

@@ -39,9 +39,11 @@ def _totals(frame: Frame) -> Floats:
     return np.array(rows, float).T
 
 
-def _per_episode(frame: Frame, total: int) -> tuple[Floats, Floats]:
+def _per_episode(frame: Frame, total: int, span: int) -> tuple[Floats, Floats]:
     totals = _totals(frame)
-    return totals[0, 1:], np.diff(totals[total]) / np.diff(totals[0])
+    now = np.arange(1, totals.shape[1])
+    gained = totals[:, now] - totals[:, np.maximum(now - span, now // 2)]
+    return totals[0, now], gained[total] / gained[0]
 
 
 def _sampled(frame: Frame, measure: Callable[[Milestone], float]) -> tuple[Floats, Floats]:
@@ -68,15 +70,25 @@ def _with_band(subject: Subject, series: list[Series], kind: str) -> list[Series
     return [*series, Series(f"80% of {len(runs)} seeds", x, None, (low, high))]
 
 
+def _episode_series(subject: Subject, total: int, kind: str) -> list[Series]:
+    # Noisy curves would hide one another, so a race averages each over the last 20 points.
+    span = 1 if len(subject.frames) == 1 else 20
+    return _with_band(subject, subject.series(lambda frame: _per_episode(frame, total, span)), kind)
+
+
+def _averaged(subject: Subject, chart: Chart) -> Chart:
+    return chart._replace(title=chart.title + ", smoothed" * (len(subject.frames) > 1))
+
+
 def steps(subject: Subject) -> Chart:
-    series = _with_band(subject, subject.series(lambda frame: _per_episode(frame, 1)), "steps")
     answer = subject.answers[0]
-    return steps_chart(series, answer.expected_steps if answer else math.inf)._replace(bars=True)
+    best = answer.expected_steps if answer else math.inf
+    chart = steps_chart(_episode_series(subject, 1, "steps"), best)
+    return _averaged(subject, chart._replace(bars=True))
 
 
 def returns(subject: Subject) -> Chart:
-    series = subject.series(lambda frame: _per_episode(frame, 2))
-    return return_chart(_with_band(subject, series, "return"))
+    return _averaged(subject, return_chart(_episode_series(subject, 2, "return")))
 
 
 def progress(subject: Subject) -> Chart:

@@ -21,7 +21,7 @@ def move_line(frame: Frame, width: int, palette: Palette) -> Line:
 def update_line(frame: Frame, inspected: int | None, width: int, palette: Palette) -> Line:
     """The rule, its numbers and the result. Where that is too long, the rule gives way."""
     told = tell_update(frame, inspected)
-    rule = frame.setup.algorithm.rule
+    rule = frame.setup.algorithm.rule.replace("←", "<-" if palette.ascii else "←")
     if told is None:
         return [(rule, palette.faint)]
     place = [(f"{told.place}: ", palette.text)] if told.place else []
@@ -29,7 +29,7 @@ def update_line(frame: Frame, inspected: int | None, width: int, palette: Palett
     whole = [*place, (f"{rule} = ", palette.faint), *numbers]
     if width_of(whole) <= width:
         return whole
-    return [*place, (rule[:4], palette.faint), *numbers]
+    return [*place, (" ".join(rule.split()[:2]) + " ", palette.faint), *numbers]
 
 
 def why_line(frame: Frame, palette: Palette) -> Line:

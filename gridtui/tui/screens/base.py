@@ -73,6 +73,7 @@ class CanvasScreen(Screen[None], inherit_bindings=False):
         return [binding for binding in bindings if self.check_action(binding.action, ())]
 
     def action_for(self, pressed: str) -> str | None:
+        pressed = "enter" if pressed == "ctrl+j" else pressed  # as Enter arrives when typed ahead
         return next((b.action for b in self.allowed_keys() if pressed in b.key.split(",")), None)
 
     def key_line(self) -> Iterator[tuple[str, str]]:
