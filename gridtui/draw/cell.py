@@ -59,7 +59,7 @@ def draw_cell(look: Look, width: int, height: int, seams: bool, palette: Palette
     if height > 2 or inside > 6:
         put(int(inside > 14), 0, look.label, palette.quiet)
     for x, y, text, is_best in _table_places(look, inside, height):
-        best_ink = look.ink if look.ink == palette.path else palette.arrow
+        best_ink = look.ink if look.ink == palette.path else palette.strong
         put(x, y, text, best_ink if is_best else palette.quiet)
 
     if len(look.table) < len(DIRECTIONS) or look.marker:  # standing still has its number there
@@ -77,9 +77,10 @@ def _draw_seams(cell: Canvas, look: Look, inside: int) -> None:
     palette, bottom = cell.palette, cell.height - 1
     if bottom and not look.fill:
         # An underline, unlike a block, can share a character with the seam on the right.
+        seam = glyphs.EDGE_RIGHT if palette.has_colour else glyphs.MARK  # never like a wall
         for y in range(cell.height):
             ink = Ink(palette.seam, underline=y == bottom and palette.has_colour)
-            cell.put(0, y, glyphs.EDGE_RIGHT.rjust(cell.width), ink)
+            cell.put(0, y, seam.rjust(cell.width), ink)
     if look.wall_below:
         cell.put(0, bottom, glyphs.EDGE_BELOW * cell.width, palette.thin_wall)
     if look.wall_right:

@@ -39,7 +39,7 @@ def draw_chart(chart: Chart, width: int, height: int, palette: Palette) -> Canva
         )
     for index, one in enumerate(chart.series):
         if one.band is not None and len(one.x):
-            _draw_band(plot, axes, one.x, one.band, index * (one.y is not None))
+            _draw_band(plot, axes, one.x, one.band, -1 if one.y is None else index)
     for index, one in enumerate(chart.series):
         if one.y is not None and len(one.x):
             if chart.bars and len(series) == 1:
@@ -74,12 +74,12 @@ def _draw_heading(canvas: Canvas, chart: Chart, extent: str) -> int:
     x = canvas.put(0, 0, chart.title + (", log scale" if chart.log else "") + best, palette.faint)
     for index, one in enumerate(chart.series):
         if one.name:
-            key = series_key(palette, index, one.name)
+            key = [series_key(palette, index, one.name)]
             if one.y is None:
-                key = f"{glyphs.BAND} {one.name}", palette.faint
-            if x + 2 + width_of([key]) > canvas.width and y < canvas.height - 5:
+                key = [_swatch(palette, -1), (f" {one.name}", palette.faint)]
+            if x + 2 + width_of(key) > canvas.width and y < canvas.height - 5:
                 x, y = AXIS_WIDTH - 2, y + 1
-            x = canvas.write(x + 2, y, [key])
+            x = canvas.write(x + 2, y, key)
     if x + 2 + len(extent) <= canvas.width:
         canvas.put(canvas.width - len(extent), y, extent, palette.faint)
     return y + 1
@@ -136,18 +136,23 @@ def _draw_curve(plot: Canvas, axes: Axes, x: Floats, y: Floats, index: int, alon
         plot.put(column, row, chr(_NO_DOTS + bits) if dotted else mark, ink)
 
 
+def _swatch(palette: Palette, index: int) -> Span:
+    colour = palette.bands[index % len(palette.bands)]
+    return " " if colour else glyphs.BAND, Ink(bg=colour)
+
+
 def _draw_band(
     plot: Canvas, axes: Axes, x: Floats, band: tuple[Floats, Floats], index: int
 ) -> None:
-    colour = plot.palette.bands[index % len(plot.palette.bands)]
+    shade, ink = _swatch(plot.palette, index)
     lows, highs = (_resample(axes, x, edge, plot.width).tolist() for edge in band)
     for column, (low, high) in enumerate(zip(lows, highs, strict=False)):
         # A band much thinner than a row would look wider than it is.
-        if (high - low) * plot.height > (0.5 if colour else 1.5) or (
+        if (high - low) * plot.height > (0.5 if ink.bg else 1.5) or (
             plot.height < 5 and high >= low
         ):
             for row in range(_row(high, plot.height), _row(low, plot.height) + 1):
-                plot.put(column, row, " " if colour else glyphs.BAND, Ink(bg=colour))
+                plot.put(column, row, shade, ink)
 
 
 def _draw_marks(plot: Canvas, axes: Axes, marks: Sequence[tuple[float, str]]) -> None:

@@ -87,7 +87,7 @@ DARK = Palette(
     glow=_xterm(53, 90, 127, 163),
     seam="color(233)",
     arrow=_ink(254),
-    quiet=_ink(110),
+    quiet=_ink(152),
     path=_ink(226, bold=True),
     earlier_path=_ink(143),
     wind=_ink(81),
@@ -101,7 +101,7 @@ DARK = Palette(
     wrong=_ink(231, 160, bold=True),
     thin_wall=_ink(253),
     series=tuple(map(_ink, (37, 214, 177, 113, 210, 75, 229, 250))),
-    bands=_xterm(23, 58, 53, 22, 52, 17, 238, 237),
+    bands=_xterm(23, 58, 53, 22, 52, 17, 237, 238),
 )
 
 LIGHT = Palette(
@@ -132,7 +132,7 @@ LIGHT = Palette(
     wrong=_ink(231, 160, bold=True),
     thin_wall=_ink(16),
     series=tuple(map(_ink, (31, 166, 91, 28, 160, 20, 94, 240))),
-    bands=_xterm(195, 223, 225, 194, 224, 189, 230, 254),
+    bands=_xterm(195, 223, 225, 194, 224, 189, 230, 253),
 )
 
 DARK_16 = Palette(

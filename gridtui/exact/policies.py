@@ -100,8 +100,17 @@ def expected_steps(stage: Stage, chosen: Flags, graph: Graph | None = None) -> f
     if len(stage.starts) == 1 and all(len(leads_to) == 1 for leads_to in graph.values()):
         (last,) = next(reversed(graph.values()))
         return math.inf if last in graph else float(len(graph))
-    if not always_leaves(graph):
+    return _from_start(stage, chosen, graph, np.ones(chosen.shape), 1.0)
+
+
+def expected_return(stage: Stage, chosen: Flags, gamma: float) -> float:
+    """The start's value, with ties split evenly. Infinite if, undiscounted, it may never end."""
+    return _from_start(stage, chosen, follow(stage, chosen), stage.mean_reward, gamma)
+
+
+def _from_start(stage: Stage, chosen: Flags, graph: Graph, pay: Floats, gamma: float) -> float:
+    if gamma == 1 and not always_leaves(graph):
         return math.inf
     policy = chosen / np.maximum(chosen.sum(axis=1, keepdims=True), 1)
-    steps = evaluate(stage, policy, np.ones(len(chosen)), 1.0, np.array(sorted(graph)))
-    return float(f"{steps[stage.starts].mean():.12g}")
+    totals = evaluate(stage, policy, (policy * pay).sum(axis=1), gamma, np.array(sorted(graph)))
+    return float(f"{totals[stage.starts].mean():.12g}")

@@ -8,7 +8,7 @@ from gridtui.arrays import Flags, Floats, Ints
 from gridtui.engine.loop import Position
 from gridtui.engine.planning import Swept
 from gridtui.engine.setup import Setup
-from gridtui.exact.policies import FEW_STATES, best_actions, expected_steps, follow
+from gridtui.exact.policies import FEW_STATES, best_actions, expected_return, expected_steps, follow
 from gridtui.learners.parts.memory import NONE
 from gridtui.settings import Values
 from gridtui.timeline.history import Milestone
@@ -95,3 +95,12 @@ class Frame:
         if len(graph) <= FEW_STATES:
             return expected_steps(self.stage, self.greedy, graph)
         return math.inf if self.path.ending == "loops" and len(self.stage.luck) == 1 else math.nan
+
+    @cached_property
+    def greedy_value(self) -> float:
+        """What the greedy policy is really worth from the start: inf if it may loop for ever."""
+        return expected_return(self.stage, self.greedy, self.gamma)
+
+    @property
+    def is_judged_by_value(self) -> bool:
+        return self.setup.world.judged_by_value and len(self.q) <= FEW_STATES

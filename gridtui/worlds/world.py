@@ -94,6 +94,12 @@ class World:
         hazards = any(stage.is_hazard(letter) for letter in set(stage.letters))
         return bool(stage.ends.any()) and not hazards
 
+    @cached_property
+    def judged_by_value(self) -> bool:
+        """Whether a path's length would mislead: there is no end, or luck can cut it short."""
+        stage = self.stages[0]
+        return not self.judged_by_steps and (len(stage.luck) > 1 or not stage.ends.any())
+
     def check_finishable(self) -> None:
         """Without a discount, returns are finite only if an episode can end."""
         for stage in self.stages:

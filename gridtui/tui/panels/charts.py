@@ -103,7 +103,7 @@ def change(subject: Subject) -> Chart:
     frame = subject.frames[0]
     title = f"Change per {_unit(frame)}, Σ|Δ{'V' if frame.policy is None else 'π'}|"
     series = subject.series(lambda frame: _sampled(frame, lambda milestone: milestone.change))
-    return Chart(title, _unit(frame), series, bars=True)
+    return Chart(title, _unit(frame), series, log=True, bars=True)
 
 
 def distance(subject: Subject) -> Chart:

@@ -105,7 +105,8 @@ class Dashboard:
         state = self._cell() if inspected or frame.is_planning else frame.position.state
         if frame.told and frame.at_episode_end and not inspected:
             state = frame.told.taken.move.state
-        numbers = facts.cell_numbers(frame, state, self.answer, width, palette, inspected)
+        rows = max(self.top_rows - 12, 5)
+        numbers = facts.cell_numbers(frame, state, self.answer, width, palette, inspected, rows)
         sections = [counts, paths, numbers, legend]
         if sum(map(len, sections)) <= self.top_rows:
             return sections

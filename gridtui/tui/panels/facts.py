@@ -36,6 +36,8 @@ def counts(frame: Frame, width: int, palette: Palette) -> list[Line]:
 
 
 def greedy_path(frame: Frame, palette: Palette) -> Span:
+    if frame.is_judged_by_value and frame.learned.any() and math.isfinite(frame.greedy_value):
+        return _worth(frame.greedy_value), palette.path
     if not frame.stage.ends.any():
         return "endless", palette.text
     ending, is_certain = frame.path.ending, len(frame.stage.luck) == 1
@@ -51,13 +53,19 @@ def greedy_path(frame: Frame, palette: Palette) -> Span:
     return _steps(steps), palette.path
 
 
+def _worth(value: float) -> str:
+    return f"worth {squeezed(value, 5)}"
+
+
 def _steps(amount: float) -> str:
     return count(amount, "step") if amount < 1e5 else f"{squeezed(amount, 4)} steps"
 
 
 def paths(frame: Frame, answer: Answer | str | None, width: int, palette: Palette) -> list[Line]:
     best = "solving…" if answer is None else "none"
-    if isinstance(answer, Answer):
+    if isinstance(answer, Answer) and frame.is_judged_by_value:
+        best = _worth(answer.start_value)
+    elif isinstance(answer, Answer):
         best = _steps(answer.expected_steps) if math.isfinite(answer.expected_steps) else "endless"
     rows = [("Greedy path", greedy_path(frame, palette)), ("Best possible", (best, palette.text))]
     if not frame.is_planning:
@@ -69,9 +77,15 @@ def paths(frame: Frame, answer: Answer | str | None, width: int, palette: Palett
 
 
 def cell_numbers(
-    frame: Frame, state: int, answer: Answer | None, width: int, palette: Palette, inspected: bool
+    frame: Frame,
+    state: int,
+    answer: Answer | None,
+    width: int,
+    palette: Palette,
+    inspected: bool,
+    rows: int,
 ) -> list[Line]:
-    """Each move's learned value beside its exact one."""
+    """Each move's learned value beside its exact one, if that takes no more than `rows`."""
     stage = frame.stage
     title = f"{'Q' if frame.policy is None else 'π'} at {stage.name(state)}"
     if not stage.active[state]:
@@ -83,7 +97,7 @@ def cell_numbers(
     greedy = (frame.greedy[state] & frame.learned[state]).tolist()
     ink = [palette.strong if is_greedy else palette.text for is_greedy in greedy]
     upcoming = frame.next_action if state == frame.position.state else None
-    if len(offered) > 4 and not inspected:
+    if len(offered) >= rows and not inspected:
         across = (width - 4) // 3
         items = [
             [
