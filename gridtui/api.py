@@ -24,7 +24,7 @@ class Solution(NamedTuple):
     values: Floats  # [row, column]; nan where no agent can stand
     q: Floats  # [row, column, action]; nan where there is no such move
     optimal: Flags  # [row, column, action]; every move that is as good as the best
-    path: list[tuple[int, int]]  # with the likeliest luck
+    path: list[tuple[int, int]]  # the likeliest, where luck has a say
     start_value: float
     expected_steps: float  # inf if the optimal policy never finishes
 

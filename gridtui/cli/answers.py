@@ -54,4 +54,4 @@ def print_catalog(given: Given) -> None:
     for title, entries in sections.items():
         page.line(title, "bold")
         for name, summary in entries.items():
-            page.line(f"  {name:<22}{summary}")
+            page.line(f"  {name:<22}{summary}", whole=True)

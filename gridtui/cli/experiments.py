@@ -73,7 +73,7 @@ def _run(given: Given, names: Sequence[str], sweep: Sweep, many: bool) -> Compar
 def _progress_bar(jobs: int) -> Iterator[Callable[[int, float], None]]:
     """On a terminal, once the work has lasted long enough to wonder about. It leaves no trace."""
     ticks, due = 1000, time.monotonic() + 0.3
-    bar = click.progressbar(length=ticks, label="Training", file=sys.stderr, width=0)
+    bar = click.progressbar(length=ticks, label="Training", file=sys.stderr, show_eta=False)
     is_shown = False
 
     def show(jobs_done: int, share: float) -> None:

@@ -61,7 +61,8 @@ class Axes(NamedTuple):
 
 
 def fit_axes(chart: Chart, series: list[Series]) -> Axes:
-    parts = [part for one in series for part in (one.y, *(one.band or ())) if part is not None]
+    # A curve's own band may be cut off: one wild run must not flatten every curve.
+    parts = [part for one in series for part in ([one.y] if one.y is not None else one.band or ())]
     heights = np.concatenate([*parts, [] if chart.best is None else [chart.best]])
     heights = heights[np.isfinite(heights) & ((heights > 0) | (not chart.log))]
     low, high = (float(heights.min()), float(heights.max())) if len(heights) else (1, 1)
@@ -91,7 +92,10 @@ def steps_chart(series: Sequence[Series], best: float) -> Chart:
 def return_chart(series: Sequence[Series]) -> Chart:
     # The first few episodes can be a hundred times worse than the rest, and would flatten them.
     long = [one.y for one in series if one.y is not None and len(one.y) >= 40]
-    floor = min(float(np.quantile(y, 0.08)) for y in long) if long else None
+    floor = None
+    if long:
+        late = min(float(y[len(y) * 3 // 4 :].mean()) for y in long)
+        floor = late - 2 * max(max(float(y.max()) for y in long) - late, abs(late) / 2)
     return Chart("Return per episode", "episode", series, floor=floor)
 
 

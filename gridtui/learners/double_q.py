@@ -1,4 +1,4 @@
-"""Two tables, one to pick and one to judge, so that luck is not overrated."""
+"""Two tables, to pick and to judge: luck is not overrated."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Remembers what each move did, and replays those memories between steps."""
+"""Remembers what each move did, and replays the memories."""
 
 from gridtui.learners import (
     EPSILON_GREEDY,

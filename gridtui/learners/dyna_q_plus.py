@@ -1,4 +1,4 @@
-"""Dyna-Q with curiosity: in replays, moves long untried earn a bonus."""
+"""Dyna-Q with curiosity: long-untried moves earn a bonus."""
 
 import math
 

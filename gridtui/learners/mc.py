@@ -1,4 +1,4 @@
-"""Waits for the episode's end, then learns from the returns it really got."""
+"""Waits for the episode's end, then learns from returns."""
 
 from typing import NamedTuple
 

@@ -1,8 +1,8 @@
-"""Favours the moves it made most, ignoring rewards; for the gradient, see reinforce.
+"""Not the policy gradient; tiny mazes only. See reinforce.
 
-This is the rule that the small maze is taught with. It is not the policy gradient, which has
-a minus where this has a plus. It works there because short episodes weigh more; it does not
-learn the windy world.
+This is the rule that the small maze is taught with: it favours the moves it made most, and
+ignores rewards. The gradient has a minus where this has a plus. It works in that maze because
+short episodes weigh more; it does not learn the windy world.
 """
 
 from typing import NamedTuple

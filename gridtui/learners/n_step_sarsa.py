@@ -1,4 +1,4 @@
-"""Waits for n rewards before it updates: between Sarsa and Monte Carlo."""
+"""Waits for n rewards: between Sarsa and Monte Carlo."""
 
 from gridtui.learners import (
     EPSILON_GREEDY,

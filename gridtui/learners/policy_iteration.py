@@ -1,4 +1,4 @@
-"""A planner: evaluates a policy by sweeps, makes it greedy, and repeats."""
+"""Evaluates a policy by sweeps, makes it greedy, repeats."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Replays first the moves whose values would change most, working backwards."""
+"""Replays first the moves whose values would change most."""
 
 from typing import NamedTuple
 

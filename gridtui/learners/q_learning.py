@@ -1,4 +1,4 @@
-"""Learns the value of the best policy, whatever it does to explore."""
+"""Learns the best policy's value, however it explores."""
 
 from gridtui.learners import (
     EPSILON_GREEDY,

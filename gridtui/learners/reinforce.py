@@ -1,4 +1,4 @@
-"""Learns the chance of each move directly, by the policy gradient with a baseline."""
+"""Learns each move's chance, by the policy gradient."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Learns the value of the policy it follows, exploration included."""
+"""Learns the value of its own policy, exploring included."""
 
 from gridtui.learners import (
     EPSILON_GREEDY,

@@ -1,4 +1,4 @@
-"""Shares each error with recent moves, along a fading trace."""
+"""Shares each error with recent moves, along a trace."""
 
 from gridtui.learners import (
     EPSILON_GREEDY,

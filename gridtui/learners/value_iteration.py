@@ -1,4 +1,4 @@
-"""A planner: sweeps the best one-step lookahead into every value."""
+"""Sweeps the best one-step lookahead into every value."""
 
 from gridtui.arrays import Floats
 from gridtui.exact import action_values, best_values

@@ -51,7 +51,7 @@ def print_comparison(page: Page, comparison: Comparison, kind: str | None) -> No
     page.heading(f"Watch the typical and the worst run of {comparison.label(ranked[0])}")
     order = np.argsort(comparison.scores(ranked[0]), kind="stable")
     for name, run in (("typical", order[len(order) // 2]), ("worst", order[0])):
-        page.line(f"{name + ':':<9}{_replay_command(comparison, ranked[0], int(run))}")
+        page.line(f"{name + ':':<9}{_replay_command(comparison, ranked[0], int(run))}", whole=True)
 
 
 def _measures(results: Results) -> list[str]:
@@ -78,13 +78,14 @@ def _verdicts(comparison: Comparison) -> list[str]:
         return []
     if ranked[0].job.runs < 2:
         return ["One run cannot tell a difference from noise. Use more --runs."]
-    close = [
-        f"The difference between {comparison.label(one)} and {comparison.label(other)} "
-        "is within the noise."
-        for one, other in pairwise(ranked)
-        if not differ(estimate(comparison.scores(one)), estimate(comparison.scores(other)))
-    ]
-    return close or ["Each is clearly ahead of the next (Welch's test, 95%)."]
+    scores = [estimate(comparison.scores(results)) for results in ranked]
+    close = [at for at, pair in enumerate(pairwise(scores)) if not differ(*pair)]
+    if len(close) > 2:
+        places = ", ".join(f"{at + 1} and {at + 2}" for at in close)
+        return [f"The difference is within the noise between places {places}."]
+    names = [[comparison.label(results) for results in ranked[at : at + 2]] for at in close]
+    verdicts = [f"The difference between {a} and {b} is within the noise." for a, b in names]
+    return verdicts or ["Each is clearly ahead of the next (Welch's test, 95%)."]
 
 
 def _replay_command(comparison: Comparison, results: Results, run: int) -> str:

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from gridtui.arrays import Floats
 from gridtui.draw.axes import Chart, Series, progress_chart, return_chart, steps_chart
 from gridtui.errors import InputError
 from gridtui.exact import solve
@@ -44,12 +45,17 @@ def _series(kind: str, name: str, results: Results) -> Series:
     if results.job.steps:
         return Series(name, results.job.step_grid.astype(float), mean, band)
     # Here the steps are what varies, so the interval lies along the x axis.
-    episodes = np.arange(1.0, len(mean) + 1)
-    mean = np.maximum.accumulate(mean)
+    episodes = np.arange(len(mean) + 1.0)
+    mean = _rising_from_zero(mean)
     if band:
-        early, late = (np.interp(mean, np.fmax.accumulate(edge), episodes) for edge in band)
+        early, late = (np.interp(mean, _rising_from_zero(edge), episodes) for edge in band)
         band = late, early
     return Series(name, mean, episodes, band)
+
+
+def _rising_from_zero(steps: Floats) -> Floats:
+    """The mean can dip where a slow run stops by itself."""
+    return np.fmax.accumulate(np.append(0.0, steps))
 
 
 def compared_curves(comparison: Comparison, kind: str) -> Chart:

@@ -1,5 +1,6 @@
 """Prints text, tables and canvases to standard output."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -40,8 +41,9 @@ class Page:
     def _text(self, text: str, style: str = "") -> Text:
         return Text(spell(plain(text)) if self.palette.ascii else plain(text), style)
 
-    def line(self, text: str = "", style: str = "") -> None:
-        self._console.print(self._text(text, style), soft_wrap=True)
+    def line(self, text: str = "", style: str = "", whole: bool = False) -> None:
+        """A `whole` line is never broken, so that it can be copied. Nor is any line in a pipe."""
+        self._console.print(self._text(text, style), soft_wrap=whole or not sys.stdout.isatty())
 
     def heading(self, text: str) -> None:
         self.line()
@@ -76,7 +78,7 @@ class Page:
     def grid(self, stage: Stage, layer: Layer, marks: Marks, room: int = 1) -> None:
         """A map whose cells have `room` characters inside, if the page is wide enough for it."""
         geometry = fit(stage, self._console.width, 10_000)
-        across = min(geometry.cell_width, max(room + 1, 8 if stage.spec.labels else 5))
+        across = min(geometry.cell_width, max(room + 1, 10 if stage.spec.labels else 5))
         if len(geometry.columns) < stage.width or across <= room > 1:
             self.line("The map is too wide to print here. Use --json, or watch it.")
             return

@@ -28,9 +28,7 @@ def print_solution(page: Page, world: World, gamma: float, answers: Sequence[Ans
         page.heading(f"Optimal policy{when}" + ", * on its path" * (len(page.palette.heat) == 1))
         page.grid(stage, layer, Marks(path=set(path.states)))
         page.line()
-        page.line(
-            f"{'Likeliest path' if len(stage.luck) > 1 else 'Path'}: {path_words(stage, path)}"
-        )
+        page.line(path_words(stage, path))
         steps = answer.expected_steps
         page.facts(
             [

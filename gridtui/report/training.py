@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from gridtui.draw.views import Layer
 from gridtui.engine.run import Run
 from gridtui.errors import InputError
 from gridtui.exact import best_actions, solve
+from gridtui.exact.policies import expected_return
 from gridtui.experiment import Job, Results
 from gridtui.report.curves import curves, default_kind
 from gridtui.report.page import Page
@@ -25,7 +25,8 @@ MOST_CELLS_NAMED = 60
 def print_training(page: Page, results: Results, kind: str | None, tables: bool) -> None:
     job, run = results.job, results.first_run
     page.line(f"{job.setup.algorithm.title} in {job.setup.world.title}", "bold")
-    page.line("  ".join([*brief(results.settings), extent(job)]))
+    page.line(extent(job))
+    page.line("  ".join(brief(results.settings)))
     for shown in dict.fromkeys([kind or default_kind(results), "progress"]):
         page.chart(curves(shown, {"": results}))
 
@@ -39,7 +40,7 @@ def print_training(page: Page, results: Results, kind: str | None, tables: bool)
     path = trace_path(run.stage, run.q, learned)
     page.grid(run.stage, Layer("", "", heat, arrows), Marks(path=set(path.states)))
     page.line()
-    page.line(f"Path: {path_words(run.stage, path)}")
+    page.line(path_words(run.stage, path))
 
     if tables or job.setup.world.spec.labels:
         _print_table(page, run)
@@ -60,7 +61,8 @@ def path_words(stage: Stage, path: Path) -> str:
     if len(names) > MOST_CELLS_NAMED:
         names[MOST_CELLS_NAMED - 5 : -5] = ["…"]
     ending = {"loops": "and then it loops", "unlearned": "and then nothing is learned yet"}
-    return " ".join([*names, ending.get(path.ending, "")]).strip()
+    label = "Likeliest path:" if len(stage.luck) > 1 else "Path:"
+    return " ".join([label, *names, ending.get(path.ending, "")]).strip()
 
 
 def remarks(results: Results) -> list[str]:
@@ -77,25 +79,41 @@ def remarks(results: Results) -> list[str]:
     return [*said, job.setup.caveat] if job.setup.caveat else said
 
 
-def _facts(results: Results) -> list[tuple[str, str]]:
-    run, runs = results.first_run, results.job.runs
+def _policy_facts(results: Results) -> list[tuple[str, str]]:
+    run, runs, gamma = results.first_run, results.job.runs, results.first_run.settings.gamma
+    by_value = results.job.setup.world.judged_by_value
     finite = results.greedy_steps[np.isfinite(results.greedy_steps)]
     greedy = count(np.median(finite), "step") if len(finite) else "loops"
-    if runs > 1 and len(finite):
+    if by_value:
+        value = expected_return(run.stage, best_actions(run.q, run.stage.offered), gamma)
+        greedy = f"worth {number(value)}" if math.isfinite(value) else "loops"
+        greedy += f" (seed {results.job.seed})" * (runs > 1)
+    elif runs > 1 and len(finite):
         greedy += f" (median); it loops in {runs - len(finite):,} of {runs:,} runs"
-    facts = [("Greedy path", greedy)] if run.stage.ends.any() else []
-    with suppress(InputError):
-        if math.isfinite(best := solve(run.stage, run.settings.gamma).expected_steps):
-            facts.append(("Best possible", count(best, "step")))
+    try:
+        answer = solve(run.stage, gamma)
+        best = f"worth {number(answer.start_value)}"
+        if not by_value and math.isfinite(answer.expected_steps):
+            best = count(answer.expected_steps, "step")
+    except InputError as error:
+        best = str(error)
+    return [("Greedy path", greedy), ("Best possible", best)]
+
+
+def _facts(results: Results) -> list[tuple[str, str]]:
+    facts, runs = _policy_facts(results), results.job.runs
+    each = " a run" * (runs > 1)
     if runs > 1:
         facts.append(("Optimal policy", f"in {results.optimal.sum():,} of {runs:,} runs"))
-    if last := min(100, math.ceil(len(results.mean_steps) / 5)):
-        steps, earned = results.mean_steps[-last:].mean(), results.mean_return[-last:].mean()
-        facts.append(
-            (f"Last {count(last, 'episode')}", f"{count(steps, 'step')}, return {number(earned)}")
-        )
-    each = " a run" * (runs > 1)
-    return [*facts, ("In all", count(results.total_steps.mean(), "step") + each)]
+    if results.job.steps:
+        return [*facts, ("In all", count(results.episodes_run.mean(), "episode") + each)]
+    last = min(100, math.ceil(len(results.mean_steps) / 5))
+    steps, earned = results.mean_steps[-last:].mean(), results.mean_return[-last:].mean()
+    return [
+        *facts,
+        (f"Last {count(last, 'episode')}", f"{count(steps, 'step')}, return {number(earned)}"),
+        ("In all", count(results.total_steps.mean(), "step") + each),
+    ]
 
 
 def _print_table(page: Page, run: Run) -> None:

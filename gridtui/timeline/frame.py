@@ -80,7 +80,7 @@ class Frame:
 
     @cached_property
     def path(self) -> Path:
-        return trace_path(self.stage, self.q, self.learned)
+        return trace_path(self.stage, self.q, self.learned, effort=FEW_STATES)
 
     @cached_property
     def earlier_path(self) -> tuple[int, ...]:

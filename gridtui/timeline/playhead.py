@@ -12,6 +12,7 @@ from gridtui.engine.loop import Loop
 from gridtui.engine.planning import Planning
 from gridtui.engine.run import NEVER, Run, Taken
 from gridtui.engine.setup import Setup
+from gridtui.exact.policies import FEW_STATES
 from gridtui.learners import Aside, Update
 from gridtui.learners.parts.memory import NONE
 from gridtui.learners.parts.notes import Choice, listening
@@ -152,7 +153,7 @@ class Playhead:
     def _milestone(self, measure: Floats) -> Milestone:
         run, position = self.run, self.run.position
         values = measure if measure.ndim == 1 else run.values
-        path = trace_path(run.stage, run.q) if isinstance(run, Run) else None
+        path = trace_path(run.stage, run.q, effort=FEW_STATES) if isinstance(run, Run) else None
         return Milestone(
             position.episodes,
             position.step,

@@ -140,3 +140,8 @@ def test_the_solver_agrees_with_plain_value_iteration(tiles, wind, rule, economy
     assume(abs(values - before)[stage.reachable].max() < 1e-10)
     exact = solve(stage, gamma).values
     np.testing.assert_allclose(exact[stage.reachable], values[stage.reachable], atol=1e-6)
+
+
+def test_on_ice_the_path_goes_by_the_likeliest_slips():
+    path = gridtui.solve("frozen-lake").path
+    assert path == [(0, 0), (1, 0), (2, 0), (2, 1), (3, 1), (3, 2), (3, 3)]

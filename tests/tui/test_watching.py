@@ -222,3 +222,15 @@ async def test_a_viewport_follows_the_agent_through_a_large_world():
             await viewer.press(key)
             assert "@" in viewer.text
         assert "showing (0," not in viewer.text
+
+
+@in_event_loop
+async def test_where_luck_can_end_an_episode_a_policy_is_judged_by_its_value():
+    async with viewing("frozen-lake", "value-iteration", episode=200) as viewer:
+        assert re.search(r"Greedy path +worth .542[\s\S]*Best possible +worth .542", viewer.text)
+
+
+@in_event_loop
+async def test_wind_is_labelled_even_when_it_blows_everywhere():
+    async with viewing(drawn("S.G ...", "wind = [1, 1, 1]")) as viewer:
+        assert re.search(r"⇡1 .*\n +wind", viewer.text)

@@ -1,19 +1,15 @@
 """The main layout: the grid, the panel beside it, the lines under it, and the chart."""
 
 from gridtui.draw.canvas import Canvas, Line
-from gridtui.draw.cell import room_for_table
-from gridtui.draw.geometry import fit
 from gridtui.draw.grid import draw_grid
 from gridtui.draw.looks import marks_of
 from gridtui.draw.views import VIEWS, Layer
 from gridtui.tui.panels import facts, narration
 from gridtui.tui.panels.bars import draw_header, learner_tabs
 from gridtui.tui.panels.charts import Subject, draw_cached, kinds_for
+from gridtui.tui.panels.regions import divide
 from gridtui.tui.panels.text import pack, wrap
 from gridtui.tui.session import Session
-
-PANEL_ROWS = 15
-LEAST_CHART_ROWS = 3
 
 
 class Dashboard:
@@ -24,32 +20,11 @@ class Dashboard:
         self.frame = frame = session.frame
         self.answer = session.answer(frame)
         self.layer = VIEWS[session.view](frame, self.answer)
-        width, height = canvas.width, canvas.height
-
-        self.text_width = width - 2
-        self.panel_width = 25 if width < 80 else 26 if width < 110 else 32
-        self.story_rows = 3 if width >= 80 else 4
-        self.margin = int(height > 30)  # a blank row above the grid, and one below
-        most_rows = (
-            height
-            - 2
-            - 2 * self.margin
-            - self.story_rows
-            - max((height - 8) // 4, LEAST_CHART_ROWS)
-        )
-        grid_width = width - self.panel_width - 4
-
-        least = (4, 1) if self.layer.digits is not None else (1, 1)
-        if self.layer.needs_table:
-            least = room_for_table(len(frame.stage.directions))
-        focus = (frame.agent, *frame.trail) if session.cursor is None else (session.cursor,)
-        self.geometry = fit(
-            frame.stage, grid_width, most_rows, focus if focus[0] >= 0 else (), least
-        )
-        self.top_rows = min(max(self.geometry.height, PANEL_ROWS + (height > 24) * 3), most_rows)
-        self.grid_x = 1 + (grid_width - self.geometry.width) // 2
-        self.story_y = 1 + self.top_rows + 2 * self.margin
-        self.grid_y = 1 + self.margin + (self.top_rows - self.geometry.height) // 2
+        self.text_width = canvas.width - 2
+        focus = (frame.agent, *frame.trail)
+        if session.cursor is not None or frame.is_planning:
+            focus = (self._cell(),)
+        self.regions = divide(canvas.width, canvas.height, frame.stage, self.layer, focus)
 
     def paint(
         self, notice: str, panel: list[Line] | None = None, guide: str = "", mode: str = ""
@@ -66,14 +41,14 @@ class Dashboard:
             self._paint_chart(len(lines) + 2)
             return
         self._paint_grid()
-        lines = facts.stack(self._panel(panel), self.top_rows)
-        canvas.write_lines(canvas.width - self.panel_width - 1, 1 + self.margin, lines)
-        story = self._story(notice, guide)[: canvas.height - 1 - self.story_y]
-        canvas.write_lines(1, self.story_y, story)
-        self._paint_chart(self.story_y + max(len(story), self.story_rows))
+        lines = facts.stack(self._panel(panel), self.regions.panel_rows)
+        canvas.write_lines(self.regions.panel_x, self.regions.panel_y, lines)
+        story = self._story(notice, guide)[: canvas.height - 1 - self.regions.story_y]
+        canvas.write_lines(1, self.regions.story_y, story)
+        self._paint_chart(self.regions.story_y + max(len(story), self.regions.story_rows))
 
     def state_at(self, x: int, y: int) -> int | None:
-        cell = self.geometry.cell_at(x - self.grid_x, y - self.grid_y)
+        cell = self.regions.geometry.cell_at(x - self.regions.grid_x, y - self.regions.grid_y)
         return None if cell is None else self.frame.stage.state(cell)
 
     def _paint_grid(self) -> None:
@@ -86,18 +61,23 @@ class Dashboard:
             marks = marks._replace(path=(), earlier_path=())
         if session.view != "policy":
             marks = marks._replace(glow={}, tags={})  # the legend must hold for every cell
-        grid = draw_grid(frame.stage, layer, marks, self.geometry, self.palette)
-        self.canvas.paste(self.grid_x, self.grid_y, grid)
+        grid = draw_grid(frame.stage, layer, marks, self.regions.geometry, self.palette)
+        self.canvas.paste(self.regions.grid_x, self.regions.grid_y, grid)
 
     def _panel(self, own: list[Line] | None) -> list[list[Line]]:
-        session, frame, width, palette = self.session, self.frame, self.panel_width, self.palette
+        session, frame, width, palette = (
+            self.session,
+            self.frame,
+            self.regions.panel_width,
+            self.palette,
+        )
         counts = facts.counts(frame, width, palette)
         paths = facts.paths(frame, session.answers.get(frame.stage, frame.gamma), width, palette)
         if own is not None:
             return [counts, own, paths]
         legend = facts.legend(self.layer, frame, width, palette) if session.shows_policy else []
-        if len(self.geometry.rows) * len(self.geometry.columns) < len(frame.stage.letters):
-            rows, columns = self.geometry.rows, self.geometry.columns
+        rows, columns = self.regions.geometry.rows, self.regions.geometry.columns
+        if len(rows) * len(columns) < len(frame.stage.letters):
             part = f"({rows[0]},{columns[0]})–({rows[-1]},{columns[-1]})"
             legend.append([(f"showing {part}", palette.faint)])
 
@@ -105,10 +85,10 @@ class Dashboard:
         state = self._cell() if inspected or frame.is_planning else frame.position.state
         if frame.told and frame.at_episode_end and not inspected:
             state = frame.told.taken.move.state
-        rows = max(self.top_rows - 12, 5)
-        numbers = facts.cell_numbers(frame, state, self.answer, width, palette, inspected, rows)
+        room = max(self.regions.panel_rows - 12, 5)
+        numbers = facts.cell_numbers(frame, state, self.answer, width, palette, inspected, room)
         sections = [counts, paths, numbers, legend]
-        if sum(map(len, sections)) <= self.top_rows:
+        if sum(map(len, sections)) <= self.regions.panel_rows:
             return sections
         return [counts, numbers, paths, legend] if inspected else [counts, paths, legend, numbers]
 
@@ -136,7 +116,7 @@ class Dashboard:
 
         move = wrap(narration.move_line(frame, width, palette), width)
         update = wrap(narration.update_line(frame, session.cursor, width, palette), width)
-        if len(last) > 2 and len(last) >= self.story_rows:
+        if len(last) > 2 and len(last) >= self.regions.story_rows:
             return last
         return move + update + last
 

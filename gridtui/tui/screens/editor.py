@@ -72,7 +72,9 @@ class EditorScreen(DashboardScreen):
             self._saved_as
             or "The learner carries on with what it knew. The same tile again clears it."
         )
-        dashboard.paint(self.notice, lines + pack(items, dashboard.panel_width), guide, "editing")
+        dashboard.paint(
+            self.notice, lines + pack(items, dashboard.regions.panel_width), guide, "editing"
+        )
 
     def clear_notice(self) -> None:
         super().clear_notice()

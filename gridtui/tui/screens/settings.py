@@ -54,7 +54,7 @@ class SettingsScreen(DashboardScreen):
             shown = f" {self._typed + '_' if is_picked and self._typed else text} "
             ink = palette.chosen if is_picked else palette.text
             left = [(label, palette.accent if is_picked else palette.faint)]
-            lines.append(spread(left, [(shown, ink)], dashboard.panel_width))
+            lines.append(spread(left, [(shown, ink)], dashboard.regions.panel_width))
         option = OPTIONS[self._picked]
         how = "Arrows switch it." if option.kind.choices else "Use the arrows, or type a number."
         guide = f"{option.help[0].upper() + option.help[1:]}. {how}"
