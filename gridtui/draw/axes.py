@@ -37,6 +37,7 @@ class Axes(NamedTuple):
     low: float
     high: float
     log: bool
+    is_clipped: bool  # some values lie below `low`
 
     def across(self, x: Floats) -> Floats:
         return (x - self.left) / (self.right - self.left)
@@ -77,11 +78,12 @@ def fit_axes(chart: Chart, series: list[Series]) -> Axes:
         high = round_outward(high) if high > 0 else round_inward(high)
     if high <= low:
         low, high = (0, low) if low > 0 and not chart.log else (low, low + (abs(low) or 1))
+    is_clipped = bool((heights < low).any())
     if chart.ticks:
-        return Axes(min(chart.ticks), max(chart.ticks), low, high, chart.log)
+        return Axes(min(chart.ticks), max(chart.ticks), low, high, chart.log, is_clipped)
     last = max(float(one.x[-1]) for one in series)
     right = round_outward(max(last, 10, *(x for x, _ in chart.marks)))
-    return Axes(0, right, low, high, chart.log)
+    return Axes(0, right, low, high, chart.log, is_clipped)
 
 
 def steps_chart(series: Sequence[Series], best: float) -> Chart:

@@ -37,9 +37,9 @@ def draw_chart(chart: Chart, width: int, height: int, palette: Palette) -> Canva
         plot.put(
             0, _row(axes.up(chart.best), plot.height), glyphs.LEVEL * plot.width, palette.faint
         )
-    for index, one in enumerate(chart.series):
-        if one.band is not None and len(one.x):
-            _draw_band(plot, axes, one.x, one.band, -1 if one.y is None else index)
+    for one in series:
+        if one.band is not None:
+            _draw_band(plot, axes, one.x, one.band)
     for index, one in enumerate(chart.series):
         if one.y is not None and len(one.x):
             if chart.bars and len(series) == 1:
@@ -76,7 +76,7 @@ def _draw_heading(canvas: Canvas, chart: Chart, extent: str) -> int:
         if one.name:
             key = [series_key(palette, index, one.name)]
             if one.y is None:
-                key = [_swatch(palette, -1), (f" {one.name}", palette.faint)]
+                key = [_swatch(palette), (f" {one.name}", palette.faint)]
             if x + 2 + width_of(key) > canvas.width and y < canvas.height - 5:
                 x, y = AXIS_WIDTH - 2, y + 1
             x = canvas.write(x + 2, y, key)
@@ -112,7 +112,7 @@ def _draw_bars(plot: Canvas, axes: Axes, x: Floats, y: Floats) -> None:
         levels = np.clip(eighths - 8 * (plot.height - 1 - row), 0, 8).tolist()
         bars = "".join([glyphs.BARS[level] for level in levels])
         for run in re.finditer(r"\S+", bars):
-            plot.put(run.start(), row, run[0], plot.palette.series[0])
+            plot.put(run.start(), row, run[0], plot.palette.bars)
 
 
 def _draw_curve(plot: Canvas, axes: Axes, x: Floats, y: Floats, index: int, alone: bool) -> None:
@@ -130,29 +130,25 @@ def _draw_curve(plot: Canvas, axes: Axes, x: Floats, y: Floats, index: int, alon
             before = here
     mark, ink = _SERIES_MARKS[index % len(_SERIES_MARKS)], _ink(plot.palette, index)
     for (column, row), bits in dots.items():
-        # Where curves share a character, keep the dots of both.
+        # Where curves share a character, keep the dots of both, and let the colours take turns.
         under = ord(plot.chars[row][column]) - _NO_DOTS
-        bits |= under if 0 <= under < 256 else 0
-        plot.put(column, row, chr(_NO_DOTS + bits) if dotted else mark, ink)
+        is_shared = 0 <= under < 256
+        glyph = chr(_NO_DOTS + (bits | under * is_shared)) if dotted else mark
+        plot.put(column, row, glyph, plot.inks[row][column] if is_shared and column % 2 else ink)
 
 
-def _swatch(palette: Palette, index: int) -> Span:
-    colour = palette.bands[index % len(palette.bands)]
-    return " " if colour else glyphs.BAND, Ink(bg=colour)
+def _swatch(palette: Palette) -> Span:
+    return " " if palette.band else glyphs.BAND, Ink(bg=palette.band)
 
 
-def _draw_band(
-    plot: Canvas, axes: Axes, x: Floats, band: tuple[Floats, Floats], index: int
-) -> None:
-    shade, ink = _swatch(plot.palette, index)
+def _draw_band(plot: Canvas, axes: Axes, x: Floats, band: tuple[Floats, Floats]) -> None:
     lows, highs = (_resample(axes, x, edge, plot.width).tolist() for edge in band)
+    # Shade a row if the band covers its middle. A sparkline has so few that touching will do.
+    reach = 0.5 / plot.height if plot.height < 5 else 0
     for column, (low, high) in enumerate(zip(lows, highs, strict=False)):
-        # A band much thinner than a row would look wider than it is.
-        if (high - low) * plot.height > (0.5 if ink.bg else 1.5) or (
-            plot.height < 5 and high >= low
-        ):
-            for row in range(_row(high, plot.height), _row(low, plot.height) + 1):
-                plot.put(column, row, shade, ink)
+        for row in range(plot.height):
+            if low - reach <= 1 - (row + 0.5) / plot.height <= high + reach:
+                plot.put(column, row, *_swatch(plot.palette))
 
 
 def _draw_marks(plot: Canvas, axes: Axes, marks: Sequence[tuple[float, str]]) -> None:
@@ -174,6 +170,8 @@ def _draw_y_axis(canvas: Canvas, axes: Axes, best: float | None, top: int, rows:
             labels[row] = tick
     for row, value in labels.items():
         text = number(value) if len(number(value)) < AXIS_WIDTH else squeezed(value, AXIS_WIDTH - 1)
+        if axes.is_clipped and value == axes.low:
+            text = "≤" + squeezed(value, AXIS_WIDTH - 2)
         ink = canvas.palette.text if value == best else canvas.palette.faint
         canvas.put(0, top + row, text.rjust(AXIS_WIDTH - 1), ink)
 

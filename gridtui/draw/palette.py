@@ -57,8 +57,9 @@ class Palette:
     wrong: Ink = Ink(bold=True)
     wall: Ink = Ink()
     thin_wall: Ink = Ink()
+    bars: Ink = Ink()
     series: tuple[Ink, ...] = (Ink(),)
-    bands: tuple[Colour, ...] = (None,)
+    band: Colour = None
 
     @property
     def has_colour(self) -> bool:
@@ -84,7 +85,7 @@ DARK = Palette(
     chosen=_ink(16, 214, bold=True),
     floor="color(235)",
     heat=_xterm(17, 18, 19, 25, 30, 29),
-    glow=_xterm(53, 90, 127, 163),
+    glow=_xterm(53, 54, 91, 127),
     seam="color(233)",
     arrow=_ink(254),
     quiet=_ink(152),
@@ -100,8 +101,9 @@ DARK = Palette(
     wall=_ink(244),
     wrong=_ink(231, 160, bold=True),
     thin_wall=_ink(253),
-    series=tuple(map(_ink, (37, 214, 177, 113, 210, 75, 229, 250))),
-    bands=_xterm(23, 58, 53, 22, 52, 17, 237, 238),
+    bars=_ink(37),
+    series=tuple(map(_ink, (44, 214, 177, 113, 210, 75, 229, 250))),
+    band="color(238)",
 )
 
 LIGHT = Palette(
@@ -131,8 +133,9 @@ LIGHT = Palette(
     wall=_ink(239),
     wrong=_ink(231, 160, bold=True),
     thin_wall=_ink(16),
+    bars=_ink(31),
     series=tuple(map(_ink, (31, 166, 91, 28, 160, 20, 94, 240))),
-    bands=_xterm(195, 223, 225, 194, 224, 189, 230, 253),
+    band="color(253)",
 )
 
 DARK_16 = Palette(
@@ -162,8 +165,9 @@ DARK_16 = Palette(
     wrong=Ink("bright_white", "red", bold=True),
     wall=Ink("white"),
     thin_wall=Ink("bright_white"),
+    bars=Ink("cyan"),
     series=tuple(map(Ink, ("cyan", "bright_yellow", "bright_magenta", "green", "bright_red"))),
-    bands=("blue",),
+    band="blue",
 )
 
 LIGHT_16 = replace(
@@ -187,8 +191,9 @@ LIGHT_16 = replace(
     trail=Ink("red"),
     wall=Ink("bright_black"),
     thin_wall=Ink("black"),
+    bars=Ink("blue"),
     series=tuple(map(Ink, ("blue", "red", "magenta", "green", "black"))),
-    bands=("white",),
+    band="white",
 )
 
 # With true colour, the heat map gets more steps along a gentler ramp.

@@ -6,6 +6,7 @@ from functools import cache, partial
 from textual import events
 
 from gridtui import catalog
+from gridtui.draw import glyphs
 from gridtui.draw.canvas import Canvas, Line
 from gridtui.draw.geometry import fit
 from gridtui.draw.grid import draw_grid
@@ -44,7 +45,7 @@ class Picker(CanvasScreen):
         draw_header(canvas, "gridtui", [[(self.heading, palette.text)]], None)
         for index, name in enumerate(self.names):
             ink = palette.chosen if index == self.at else palette.text
-            text = f"{'▸' if index == self.at else ' '}{name} ".ljust(LIST_WIDTH - 2)
+            text = f"{glyphs.POINTER if index == self.at else ' '}{name} ".ljust(LIST_WIDTH - 2)
             canvas.put(1, 2 + index, text, ink, limit=LIST_WIDTH)
         details = Canvas(canvas.width - LIST_WIDTH - 2, canvas.height - 3, palette)
         self.paint_details(details)

@@ -1,0 +1,73 @@
+"""Makes every picture in this folder from the real command: make screenshots."""
+
+import re
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from screenshots.picture import contact_sheet, picture
+from tests.support.terminal import GRIDTUI, Terminal
+
+HERE = Path(__file__).parent
+LEARNED = "windy --paused --episode 185"
+STEPS = list("n" * 6)
+
+# Each picture is one or more screens: the arguments, and the keys to press.
+STILLS = {
+    "watch": [(LEARNED, STEPS)],
+    "race": [("race cliff --algo sarsa --algo q-learning --paused --episode 400", STEPS)],
+    "depth": [
+        ("windy --algo mc --paused --episode 300", ["e"]),
+        ("cliff --paused --episode 100", ["up", "up", "right", *"vvvvv"]),
+        ("maze --paused --episode 20", ["n", "n"]),
+        ("dyna-maze --algo dyna-q --paused --episode 5", ["x", "right", "down", "down", "#"]),
+    ],
+    "terminals": [
+        (f"{LEARNED} {look}", STEPS)
+        for look in ("--theme light", "--color 16", "--color none", "--ascii")
+    ],
+}
+
+
+def still(arguments, keys, size=(80, 24)):
+    with Terminal(*arguments.split(), size=size) as terminal:
+        terminal.wait_for(rf"Episode {arguments.partition('--episode ')[2].split()[0]} ")
+        terminal.press(*keys)
+        terminal.run_for(0.6)
+        return picture(terminal.screen)
+
+
+def film():
+    with Terminal("windy") as terminal:
+        terminal.wait_for("q quit")
+        frames = []
+        for _ in range(100):
+            frames.append(picture(terminal.screen))
+            terminal.run_for(0.2)
+    colours = contact_sheet(frames[::12], 3).quantize(48)
+    first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
+    first.save(HERE / "windy.gif", save_all=True, append_images=rest, duration=220, loop=0)
+
+
+def figures():
+    """The commands of docs/experiments.md, as they stand there."""
+    manual = (HERE.parent / "docs" / "experiments.md").read_text("utf-8").replace("\\\n", "")
+    with tempfile.TemporaryDirectory() as folder:
+        for command, name in re.findall(r"^gridtui (.* --out (\S+\.png))$", manual, re.MULTILINE):
+            subprocess.run(
+                [GRIDTUI, *shlex.split(command)], cwd=folder, check=True, capture_output=True
+            )
+            figure = Image.open(Path(folder, name)).convert("RGB").resize((960, 540), Image.LANCZOS)
+            figure.quantize(128).save(HERE / f"figure-{name}", optimize=True)
+
+
+if __name__ == "__main__":
+    for name, screens in STILLS.items():
+        pictures = [still(*screen) for screen in screens]
+        contact_sheet(pictures, min(len(pictures), 2)).save(HERE / f"{name}.png", optimize=True)
+    still(LEARNED, STEPS, size=(160, 48)).save(HERE / "watch-large.png", optimize=True)
+    film()
+    figures()
