@@ -25,6 +25,7 @@ class Chart(NamedTuple):
     log: bool = False
     bars: bool = False
     best: float | None = None  # a level to mark
+    best_name: str = "best"
     marks: Sequence[tuple[float, str]] = ()  # moments on the x axis
     ticks: Sequence[float] = ()  # the x values, where they are a few settings
     empty: str = "The chart begins when the first episode ends."

@@ -91,6 +91,9 @@ def _draw_seams(cell: Canvas, look: Look, inside: int) -> None:
 
 def _draw_middle(cell: Canvas, look: Look, inside: int, y: int) -> None:
     marker, middle = look.marker, look.middle
+    if cell.height > 1 and any(map(str.isdigit, middle)):  # S beside 15 would read as S15
+        cell.put(0, cell.height - 1, marker, look.solid or look.marker_ink)
+        marker = ""
     if len(marker) + len(middle) > inside:
         # The agent and the start matter more than what is under them; a trail matters less.
         is_trail = marker in glyphs.TRAIL + glyphs.ON_PATH
@@ -106,7 +109,7 @@ def _draw_middle(cell: Canvas, look: Look, inside: int, y: int) -> None:
     underlined = look.wall_below and cell.height == 1
     if not (underlined and middle == glyphs.UNLEARNED):
         cell.put(x, y, middle, ink._replace(underline=ink.underline or underlined))
-    marker_ink = ink if look.solid or look.lit else look.marker_ink
+    marker_ink = ink if look.solid or (look.lit and marker != glyphs.WRONG) else look.marker_ink
     cell.put(x - len(marker), y, marker, marker_ink._replace(underline=underlined))
 
 

@@ -70,7 +70,7 @@ def series_key(palette: Palette, index: int, name: str) -> Span:
 def _draw_heading(canvas: Canvas, chart: Chart, extent: str) -> int:
     """The title and the key. Returns the rows used."""
     palette, y = canvas.palette, 0
-    best = f", best {number(chart.best)}" if chart.best is not None else ""
+    best = f", {chart.best_name} {number(chart.best)}" if chart.best is not None else ""
     x = canvas.put(0, 0, chart.title + (", log scale" if chart.log else "") + best, palette.faint)
     for index, one in enumerate(chart.series):
         if one.name:

@@ -32,8 +32,9 @@ def curves(kind: str, named: Mapping[str, Results]) -> Chart:
     if kind == "return":
         return return_chart(series)
     run, best = next(iter(named.values())).first_run, np.inf
-    with suppress(InputError):
-        best = solve(run.stage, run.settings.gamma).expected_steps
+    if not run.setup.world.judged_by_value:
+        with suppress(InputError):
+            best = solve(run.stage, run.settings.gamma).expected_steps
     return steps_chart(series, best)
 
 

@@ -82,7 +82,8 @@ def _averaged(subject: Subject, chart: Chart) -> Chart:
 
 def steps(subject: Subject) -> Chart:
     answer = subject.answers[0]
-    best = answer.expected_steps if answer else math.inf
+    is_fewest = not subject.frames[0].setup.world.judged_by_value
+    best = answer.expected_steps if answer and is_fewest else math.inf
     chart = steps_chart(_episode_series(subject, 1, "steps"), best)
     return _averaged(subject, chart._replace(bars=True))
 
@@ -135,7 +136,7 @@ def cell(subject: Subject) -> Chart:
     series = (
         subject.series(lambda frame: _sampled(frame, value)) if frame.values is not None else []
     )
-    chart = Chart(f"Value of {frame.stage.name(state)}", _unit(frame), series)
+    chart = Chart(f"Value of {frame.stage.name(state)}", _unit(frame), series, best_name="exact")
     return _if_valued(subject, chart._replace(best=exact if math.isfinite(exact) else None))
 
 

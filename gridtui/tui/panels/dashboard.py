@@ -59,6 +59,8 @@ class Dashboard:
             layer, marks = None, marks._replace(path=(), earlier_path=())
         elif self.layer.wrong is not None:
             marks = marks._replace(path=(), earlier_path=())
+        elif self.layer.digits is not None:
+            marks = marks._replace(earlier_path=(), trail=())
         if session.view != "policy":
             marks = marks._replace(glow={}, tags={})  # the legend must hold for every cell
         grid = draw_grid(frame.stage, layer, marks, self.regions.geometry, self.palette)
@@ -87,9 +89,9 @@ class Dashboard:
             state = frame.told.taken.move.state
         room = max(self.regions.panel_rows - 12, 5)
         numbers = facts.cell_numbers(frame, state, self.answer, width, palette, inspected, room)
-        sections = [counts, paths, numbers, legend]
-        if sum(map(len, sections)) <= self.regions.panel_rows:
-            return sections
+        for sections in ([counts, paths, numbers, legend], [counts, paths[:2], numbers, legend]):
+            if sum(map(len, sections)) <= self.regions.panel_rows:
+                return sections
         return [counts, numbers, paths, legend] if inspected else [counts, paths, legend, numbers]
 
     def _cell(self) -> int:
