@@ -15,7 +15,7 @@ from gridtui.engine.setup import check_used, load_algorithm, require_learner
 from gridtui.experiment import Job, run_job
 from gridtui.experiment.comparison import Comparison, Sweep, setups_for
 from gridtui.experiment.results import check_size
-from gridtui.report.data import training_record
+from gridtui.report.data import tables_record, training_record
 from gridtui.report.output import check_outputs, needs_every_run, write_output
 from gridtui.settings import flag
 from gridtui.worlds import load_world
@@ -24,12 +24,13 @@ from gridtui.worlds import load_world
 def train(given: Given) -> None:
     sweep = {name: [value] for name, value in settings_in(given).items()}
     (results,) = _run(given, [given["algo"]] if given["algo"] else [], sweep, many=False).results
+    tables = given["tables"] or results.job.setup.world.spec.labels
     if given["json"]:
-        print_json(training_record(results))
+        print_json(training_record(results) | (tables_record(results) if tables else {}))
     else:
         from gridtui.report.training import print_training
 
-        print_training(page_for(given), results, given["chart"], given["tables"])
+        print_training(page_for(given), results, given["chart"], tables)
 
 
 def compare(given: Given) -> None:

@@ -58,6 +58,10 @@ class _FiniteTable(np.ndarray[Any, Any]):
                 raise ArithmeticError(f"the value {value} is not finite")
         super().__setitem__(index, value)
 
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        """What is computed from the table is an ordinary array, or an ordinary number."""
+        return array[()] if array.ndim == 0 else array
+
     def __deepcopy__(self, memo: Any) -> "_FiniteTable":
         twin = self.copy()
         twin.is_the_table = self.is_the_table
@@ -108,7 +112,7 @@ def blame(name: str, function: Hook, error: BaseException) -> LearnerError:
     lines = [code.co_firstlineno] if code and code.co_filename == name else []
     frames = traceback.walk_tb(error.__traceback__)
     lines += [line for frame, line in frames if frame.f_code.co_filename == name]
-    cause = str(error)
+    cause = str(error).replace(_FiniteTable.__name__, "numpy.ndarray")
     if isinstance(error, SyntaxError) and error.filename == name:
         lines, cause = [error.lineno or 1], error.msg
     place = f"{name}, line {lines[-1]}" if lines else name

@@ -42,7 +42,7 @@ def print_training(page: Page, results: Results, kind: str | None, tables: bool)
     page.line()
     page.line(path_words(run.stage, path))
 
-    if tables or job.setup.world.spec.labels:
+    if tables:
         _print_table(page, run)
         _print_episodes(page, results)
     page.facts(_facts(results))

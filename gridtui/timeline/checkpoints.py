@@ -10,16 +10,15 @@ from gridtui.engine.loop import Position
 from gridtui.engine.run import Run
 from gridtui.timeline.playhead import Playhead
 
-BUDGET_BYTES = 40 * 2**20
 MOST, FEWEST = 600, 6
 
 
 class Checkpoints:
-    def __init__(self, first: Playhead) -> None:
+    def __init__(self, first: Playhead, budget_bytes: int) -> None:
         self._saved = [first.copy()]
         run = first.run
         size = _bytes_in((run.memory, run.record) if isinstance(run, Run) else (run.q,) * 3)
-        self._room = min(max(BUDGET_BYTES // size, FEWEST), MOST)
+        self._room = min(max(budget_bytes // size, FEWEST), MOST)
         # The newest are spared from thinning: they are where the user is looking.
         self._newest: deque[Playhead] = deque(maxlen=max(self._room // 16, 2))
 

@@ -17,7 +17,8 @@ from gridtui.worlds import World
 
 SLICE_SECONDS = 0.002  # of work between chances to answer a key
 CHECKPOINT_SECONDS = 0.006  # of work between checkpoints, and so the cost of a step back
-FINGERPRINTS_KEPT = 10_000
+CHECKPOINT_BYTES = 40 * 2**20
+MOMENTS_REMEMBERED = 10_000
 
 # A journey does its work a slice at a time, so that its caller can stay responsive.
 Journey = Iterator[None]
@@ -33,12 +34,12 @@ def _by_step(step: int) -> Callable[[Position], bool]:
 
 
 class Timeline:
-    def __init__(self, setup: Setup, seed: int) -> None:
+    def __init__(self, setup: Setup, seed: int, checkpoint_bytes: int = CHECKPOINT_BYTES) -> None:
         self.setup, self.seed = setup, seed
         self.fault = ""  # why the user's own learner stopped, if it did
         self.replays_differ = False
         self._head = Playhead(setup, seed)
-        self._checkpoints = Checkpoints(self._head)
+        self._checkpoints = Checkpoints(self._head, checkpoint_bytes)
         self._slice, self._unsaved_seconds = 16, 0.0
         self._openings: set[int] = set()  # steps last seen as an episode's start, not an end
         self._fingerprints: dict[int, int] = {}
@@ -78,7 +79,6 @@ class Timeline:
         self._forget_future()
         head.script.append(Intervention(position.step, position.episodes, deed))
         head.apply_due()
-        self.fault = ""
         finish(self.to_step(position.step + isinstance(deed, Steer)))
 
     def _forget_future(self) -> None:
@@ -90,6 +90,7 @@ class Timeline:
         self._fingerprints = {at: f for at, f in self._fingerprints.items() if at < head.step}
 
     def _guarded(self, journey: Journey) -> Journey:
+        self.fault = ""
         try:
             yield from journey
         except LearnerError as error:
@@ -109,6 +110,8 @@ class Timeline:
             yield from self._hurry(NEVER, episodes)
             step = self._head.step
             opening &= self.reached.episodes == episodes
+        if len(self._openings) > MOMENTS_REMEMBERED:
+            self._openings.clear()
         (self._openings.add if opening else self._openings.discard)(step)
         yield from self._reach(step)
 
@@ -172,5 +175,5 @@ class Timeline:
             self.replays_differ = True
             self._forget_future()
         self._fingerprints[self._head.step] = fingerprint
-        if len(self._fingerprints) > FINGERPRINTS_KEPT:
+        if len(self._fingerprints) > MOMENTS_REMEMBERED:
             del self._fingerprints[next(iter(self._fingerprints))]

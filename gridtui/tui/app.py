@@ -20,7 +20,7 @@ class GridApp(CanvasApp):
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, request: Request) -> None:
-        super().__init__()
+        super().__init__(request.limits.rest)
         self.request, self.session = request, Session(request)
         self._awake = asyncio.Event()
 
@@ -49,6 +49,7 @@ class GridApp(CanvasApp):
             await self.push_screen(RaceScreen(self.session, request.algorithms))
         if request.episode and self.top.player:
             self.top.player.go_to_episode(request.episode)
+            self.top.player.finish_short_jumps()
         self.run_worker(self._keep_time())
         self.redraw()
 
@@ -66,7 +67,7 @@ class GridApp(CanvasApp):
             await self._handle(event)
 
     async def _handle(self, event: events.Event) -> None:
-        screen = self.top
+        screen, began = self.top, time.monotonic()
         screen.clear_notice()
         pressed = event.key if isinstance(event, events.Key) else ""
         try:
@@ -78,6 +79,8 @@ class GridApp(CanvasApp):
             screen.notice = str(error)
         self._awake.set()
         self.redraw()
+        if self.rest:
+            await asyncio.sleep((time.monotonic() - began) * self.rest)
 
     async def _keep_time(self) -> None:
         limits, last_tick, last_frame = self.request.limits, time.monotonic(), 0.0
@@ -103,4 +106,4 @@ class GridApp(CanvasApp):
                 self.redraw()
             # Even when behind, sleep a moment: that is when keys are answered.
             is_urgent = is_behind and not compiler.is_loading()
-            await asyncio.sleep(max(spent * limits.rest, 0.001 if is_urgent else period - spent))
+            await asyncio.sleep(max(spent * self.rest, 0.001 if is_urgent else period - spent))

@@ -3,16 +3,19 @@
 import math
 from typing import NamedTuple
 
+from gridtui.timeline.timeline import CHECKPOINT_BYTES
+
 
 class Limits(NamedTuple):
     trusted: bool = True
     top_speed: float = math.inf  # steps a second
     frame_rate: int = 30
-    rest: float = 0  # idle time for each second of learning
+    rest: float = 0  # idle time for each second of work
     last_episode: int = 10**9  # for a jump
     longest_jump: float = math.inf  # seconds
     most_interventions: float = math.inf  # in one run
     most_planning: int = 1000
+    checkpoint_bytes: int = CHECKPOINT_BYTES  # for each run
     band_runs: int = 200
     band_episodes: int = 5000
 
@@ -30,6 +33,7 @@ KIOSK = Limits(
     longest_jump=30,
     most_interventions=300,
     most_planning=50,
+    checkpoint_bytes=2 * 2**20,
     band_runs=10,
     band_episodes=200,
 )

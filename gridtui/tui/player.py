@@ -17,6 +17,7 @@ from gridtui.tui.request import Speed
 BURST_SECONDS = 0.008  # of learning between chances to answer a key
 KEY_SECONDS = 0.025  # a key's own work is done at once, if it takes no longer
 LONG_SECONDS = 0.25  # beyond this, a jump shows its progress and is worth compiling for
+MOST_WAITING = 2000  # moves queued behind a long jump
 
 
 class Player:
@@ -107,10 +108,13 @@ class Player:
         lane.intervene(deed)
         self._arrive()
 
-    def settle(self) -> None:
-        """Let a short jump arrive. Stop a long one where it has got to."""
+    def finish_short_jumps(self) -> None:
         while self._journeys and self.progress is None:
             self._travel(KEY_SECONDS)
+
+    def settle(self) -> None:
+        """Let a short jump arrive. Stop a long one where it has got to."""
+        self.finish_short_jumps()
         if self._journeys:
             self._journeys.clear()
             for lane in self.lanes:
@@ -159,6 +163,8 @@ class Player:
                 yield from lane.to_step(first.frame.step)
             self._arrive()
 
+        if len(self._journeys) >= MOST_WAITING:
+            self.settle()
         if not self._journeys:
             self._began, self._aim = time.monotonic(), None
         self._journeys.append(journey())

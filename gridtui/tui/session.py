@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gridtui.draw.views import VIEWS
 from gridtui.engine.learner import Learner, Planner, built_in
-from gridtui.engine.setup import configure
+from gridtui.engine.setup import Setup, configure
 from gridtui.exact import Answer
 from gridtui.settings import Values
 from gridtui.timeline import Edit, Frame, Timeline
@@ -78,12 +78,12 @@ class Session:
         if new_seed:
             self.seed += 1
             self._timelines.clear()
-        self._show(Timeline(setup, self.seed))
+        self._show(self._begin(setup))
 
     def racer(self, algorithm: Learner | Planner) -> Timeline:
         """A fresh run, with any settings that the learner was given on screen."""
         if watched := self._timelines.get(algorithm.name):
-            return Timeline(watched.frame.setup._replace(world=self.world), self.seed)
+            return self._begin(watched.frame.setup._replace(world=self.world))
         return self._new_timeline(algorithm, self.world)
 
     def toggle_band(self) -> None:
@@ -102,7 +102,10 @@ class Session:
         options: Values = self.request.options
         if algorithm not in self.chosen(world):
             options = {name: value for name, value in options.items() if name == "gamma"}
-        return Timeline(configure(world, algorithm, options), self.seed)
+        return self._begin(configure(world, algorithm, options))
+
+    def _begin(self, setup: Setup) -> Timeline:
+        return Timeline(setup, self.seed, self.limits.checkpoint_bytes)
 
     def _show(self, timeline: Timeline) -> None:
         self._timelines[timeline.setup.algorithm.name] = timeline

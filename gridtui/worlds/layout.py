@@ -41,8 +41,7 @@ class Layout(NamedTuple):
 
 def parse_layout(text: str) -> Layout:
     """Blank lines, indentation, spaces between tiles and letter case mean nothing."""
-    upper = re.sub(r"[^\W\d_]+", lambda word: _upper(word[0]), text)
-    lines = [line.rstrip().expandtabs() for line in upper.splitlines() if line.strip()]
+    lines = [line.rstrip().expandtabs() for line in text.upper().splitlines() if line.strip()]
     if not lines:
         raise InputError("the map is empty; draw one, such as S..G")
     if re.match(rf"\s*[{_POSTS}](-| .*-)", lines[0]):
@@ -56,11 +55,6 @@ def parse_layout(text: str) -> Layout:
                 "make all rows the same length"
             )
     return Layout(rows)
-
-
-def _upper(word: str) -> str:
-    # ß would become two tiles.
-    return word.upper() if len(word.upper()) == len(word) else word
 
 
 def _check_size(rows: int, columns: int) -> None:

@@ -63,6 +63,17 @@ def test_the_maze_report_has_its_tables():
     assert re.search(r"π table[\s\S]*Σ\|Δπ\|[\s\S]*stopped by itself", softmax)
 
 
+def test_the_mazes_json_has_its_tables_too():
+    record = cli_json("train", "maze", "--algo", "q-learning")
+    assert record["table"][7] == [
+        pytest.approx(0.05, abs=0.05),
+        pytest.approx(1, abs=1e-3),
+        None,
+        None,
+    ]
+    assert record["change"][19] == pytest.approx(0.072, abs=0.003)
+
+
 def test_a_run_that_cannot_finish_is_cut_and_says_so():
     report = cli("train", "windy", "--episodes", 3, "--max-steps", 5).stdout
     assert "3 episodes cut at the limit of 5 steps" in report

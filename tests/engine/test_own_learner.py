@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from gridtui import catalog
+from gridtui.timeline.story import tell_update
 from gridtui.timeline.timeline import finish
 from tests.support.runs import cli, cli_json, timeline_of
 
@@ -92,7 +93,13 @@ def test_a_fault_stops_a_watched_run_which_can_still_rewind(folder):
     assert timeline.fault.startswith(f"mine.py, line {FUTURE_LINE}: AssertionError")
     assert timeline.frame.step == 49
     finish(timeline.to_step(10))
-    assert timeline.frame.step == 10
+    assert (timeline.frame.step, timeline.fault) == (10, "")
+
+
+def test_a_plain_write_to_the_table_is_explained_too(folder):
+    timeline = timeline_of("windy", mine(PLAIN_PYTHON))
+    finish(timeline.to_step(1))
+    assert tell_update(timeline.frame) == ("", "0 − 1", "−1")
 
 
 @pytest.mark.parametrize(("cheats", "differs"), [(False, False), (True, True)])

@@ -126,6 +126,16 @@ def test_a_tiny_window_names_the_size_it_needs_and_recovers():
         terminal.wait_for("Step 0")
 
 
+def test_an_absurd_window_and_an_endless_paste_are_cut_down_to_size():
+    with paused() as terminal:
+        terminal.wait_for("Step 0")
+        terminal.send("\x1b[48;60000;60000;0;0t")
+        terminal.wait_until(lambda: b"\x1b[200;1H" in terminal.output)
+        assert b"\x1b[201;1H" not in terminal.output
+        terminal.send("\x1b[200~" + "z" * 110_000 + "q")
+        assert terminal.wait_for_exit() == 0
+
+
 def test_a_title_stays_text(folder):
     (folder / "w.toml").write_text('map = "SG"\ntitle = "[b]迷路\\u001b]0;x\\u0007"', "utf-8")
     with paused("w.toml") as terminal:

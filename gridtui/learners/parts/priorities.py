@@ -38,7 +38,10 @@ def push(queue: Queue, pair: int, priority: float) -> None:
         queue.length[0] += 1
     elif priority <= queue.priorities[at]:
         return
-    while at > 0 and queue.priorities[parent := (at - 1) // 2] < priority:
+    while at > 0:
+        parent = (at - 1) // 2
+        if queue.priorities[parent] >= priority:
+            break
         _put(queue, at, queue.pairs[parent], queue.priorities[parent])
         at = parent
     _put(queue, at, pair, priority)

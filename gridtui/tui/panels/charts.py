@@ -18,6 +18,8 @@ from gridtui.timeline import Edit, Frame, Tune
 from gridtui.timeline.history import Milestone
 from gridtui.tui.background import Band
 
+SMOOTHING = 20  # points in a running mean
+
 
 class Subject(NamedTuple):
     frames: Sequence[Frame]  # several, in a race
@@ -70,26 +72,22 @@ def _with_band(subject: Subject, series: list[Series], kind: str) -> list[Series
     return [*series, Series(f"80% of {len(runs)} seeds", x, None, (low, high))]
 
 
-def _episode_series(subject: Subject, total: int, kind: str) -> list[Series]:
-    # Noisy curves would hide one another, so a race averages each over the last 20 points.
-    span = 1 if len(subject.frames) == 1 else 20
-    return _with_band(subject, subject.series(lambda frame: _per_episode(frame, total, span)), kind)
-
-
-def _averaged(subject: Subject, chart: Chart) -> Chart:
-    return chart._replace(title=chart.title + ", smoothed" * (len(subject.frames) > 1))
+def _per_episode_series(subject: Subject, total: int, span: int) -> list[Series]:
+    return subject.series(lambda frame: _per_episode(frame, total, span))
 
 
 def steps(subject: Subject) -> Chart:
-    answer = subject.answers[0]
-    is_fewest = not subject.frames[0].setup.world.judged_by_value
-    best = answer.expected_steps if answer and is_fewest else math.inf
-    chart = steps_chart(_episode_series(subject, 1, "steps"), best)
-    return _averaged(subject, chart._replace(bars=True))
+    answer, is_fewest = subject.answers[0], not subject.frames[0].setup.world.judged_by_value
+    span = SMOOTHING if len(subject.frames) > 1 else 1  # or the curves would hide one another
+    series = _with_band(subject, _per_episode_series(subject, 1, span), "steps")
+    chart = steps_chart(series, answer.expected_steps if answer and is_fewest else math.inf)
+    return chart._replace(title=chart.title + ", smoothed" * (span > 1), bars=True)
 
 
 def returns(subject: Subject) -> Chart:
-    return _averaged(subject, return_chart(_episode_series(subject, 2, "return")))
+    span = 1 if subject.band else SMOOTHING  # a band is of single episodes
+    chart = return_chart(_with_band(subject, _per_episode_series(subject, 2, span), "return"))
+    return chart._replace(title=chart.title + ", smoothed" * (span > 1))
 
 
 def progress(subject: Subject) -> Chart:

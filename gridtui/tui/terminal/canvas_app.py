@@ -20,11 +20,12 @@ RETRY_SECONDS = 0.01
 
 
 class CanvasApp(App[None], inherit_bindings=False):
-    def __init__(self) -> None:
+    def __init__(self, rest: float) -> None:
         super().__init__()
+        self.rest = rest  # idle time for each second of work
         self._wire = Wire()
         self._pending: asyncio.TimerHandle | None = None
-        self._drawn_at = 0.0
+        self._rested_at = 0.0
         self._link_seen: object = None
 
     def paint(self) -> Canvas:
@@ -42,7 +43,7 @@ class CanvasApp(App[None], inherit_bindings=False):
         if self.is_headless:
             self.screen.refresh()
         elif self._pending is None:
-            delay = self._drawn_at + BREATH_SECONDS - time.monotonic()
+            delay = self._rested_at - time.monotonic()
             self._pending = asyncio.get_running_loop().call_later(delay, self._send_frame)
 
     def _send_frame(self) -> None:
@@ -56,17 +57,22 @@ class CanvasApp(App[None], inherit_bindings=False):
         if link is not self._link_seen:  # the app has come back from being suspended
             self._link_seen = link
             self._wire.forget()
+        began = time.monotonic()
         try:
             if update := self._wire.update(self.paint()):
                 driver.write(update + (link.question() if link else ""))
         except Exception as error:
             self._handle_exception(error)
-        self._drawn_at = time.monotonic()
+        now = time.monotonic()
+        self._rested_at = now + max(BREATH_SECONDS, (now - began) * self.rest)
 
     def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
         """Textual would repaint whole lines here. Send the difference instead."""
         if not self.is_headless:
             self.redraw()
+
+    def _set_pointer_shape(self, shape: str) -> None:
+        """It never changes, and older terminals print the request as text."""
 
     def _fatal_error(self) -> None:
         """Textual's own report prints every local, canvases included, and takes seconds."""

@@ -7,17 +7,22 @@ import signal
 import sys
 import termios
 import threading
+import time
 from contextlib import suppress
 from typing import NoReturn
 
 from textual import events
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
+from textual.geometry import Size
+from textual.message import Message
 
 from gridtui.engine import compiler
 from gridtui.tui.terminal.link import Link
 
 GRACE_SECONDS = 5  # for an orderly end, before the terminal is restored by force
+LARGEST = Size(600, 200)  # a client may claim any size
+MOST_QUEUED, LONGEST_PASTE = 2000, 100_000
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT)
 _RESTORE = (
     "\x1b[0m\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[?1016l\x1b[?2004l\x1b[?2048l"
@@ -27,12 +32,16 @@ _RESTORE = (
 
 class GuardedDriver(LinuxDriver):
     link: Link
+    _deadline: threading.Timer | None = None
 
     def start_application_mode(self) -> None:
         self.link = Link()
         self._file = sys.__stdout__  # Textual draws on stderr, which users redirect
         for number in _ENDING_SIGNALS:
-            signal.signal(number, lambda number, _: self._end(128 + number))
+            # The loop's handler also makes any signal wake it, so that no resize goes unseen.
+            self._loop.add_signal_handler(number, self._app.exit, None, 128 + number)
+            # Python's runs even while the loop is stuck.
+            signal.signal(number, lambda number, _: self._start_deadline(128 + number))
         super().start_application_mode()  # type: ignore[no-untyped-call]  # untyped in Textual
         self.write(self.link.question())  # with nothing ahead of it, this times the bare link
         self._loop.call_soon_threadsafe(self._app.refresh)
@@ -56,21 +65,35 @@ class GuardedDriver(LinuxDriver):
         """The real size, whatever COLUMNS and LINES say."""
         with suppress(OSError):
             width, height = os.get_terminal_size(self.fileno)
-            return width or 80, height or 24
+            return min(width or 80, LARGEST.width), min(height or 24, LARGEST.height)
         return 80, 24
 
     def run_input_thread(self) -> None:
-        parser = XTermParser()
+        parser, unparsed = XTermParser(), 0
         decode = codecs.getincrementaldecoder("utf-8")(errors="ignore").decode
         while not self.exit_event.is_set():
-            text = decode(self._read()) if select.select([self.fileno], [], [], 0.05)[0] else ""
-            for message in (*(parser.feed(text) if text else ()), *parser.tick()):
-                if isinstance(message, events.CursorPosition):
-                    self.link.hear_reply()
-                    continue
-                if isinstance(message, events.Key) and message.key == "ctrl+c":
-                    self._start_deadline(128 + signal.SIGINT)  # a user's learner may be stuck
-                self.process_message(message)
+            # A flood of input waits in the terminal, not in our memory.
+            is_swamped = self._app.message_queue_size > MOST_QUEUED
+            is_ready = select.select([] if is_swamped else [self.fileno], [], [], 0.05)[0]
+            text, began = decode(self._read()) if is_ready else "", time.monotonic()
+            messages = [*(parser.feed(text) if text else ()), *parser.tick()]
+            unparsed = 0 if messages else unparsed + len(text)
+            if unparsed > LONGEST_PASTE:
+                parser, unparsed = XTermParser(), 0
+            for message in messages:
+                self._deliver(message)
+            self.exit_event.wait((time.monotonic() - began) * getattr(self._app, "rest", 0))
+
+    def _deliver(self, message: Message) -> None:
+        if isinstance(message, events.CursorPosition):
+            self.link.hear_reply()
+        elif isinstance(message, events.Resize):
+            size = Size(*map(min, message.size, LARGEST))
+            self.process_message(events.Resize(size, size, pixel_size=message.pixel_size))
+        else:
+            if isinstance(message, events.Key) and message.key == "ctrl+c":
+                self._start_deadline(128 + signal.SIGINT)  # a user's learner may be stuck
+            self.process_message(message)
 
     def _read(self) -> bytes:
         data = b""
@@ -80,14 +103,11 @@ class GuardedDriver(LinuxDriver):
             self._abandon(128 + signal.SIGHUP)
         return data
 
-    def _end(self, status: int) -> None:
-        self._start_deadline(status)
-        self._loop.call_soon_threadsafe(self._app.exit, None, status)
-
     def _start_deadline(self, status: int) -> None:
-        deadline = threading.Timer(GRACE_SECONDS, self._abandon, (status,))
-        deadline.daemon = True
-        deadline.start()
+        if self._deadline is None:
+            self._deadline = threading.Timer(GRACE_SECONDS, self._abandon, (status,))
+            self._deadline.daemon = True
+            self._deadline.start()
 
     def _abandon(self, status: int) -> NoReturn:
         compiler.stop_children()
