@@ -20,7 +20,7 @@ class Checked(click.ParamType[object]):
         self.kind, self.many, self.name = kind, many, kind.metavar
 
     def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
-        return self.name + ",..." * self.many
+        return f"{self.name},..." if self.many else self.name
 
     def convert(self, value: object, param: click.Parameter | None, ctx: object) -> object:
         place = param.opts[0] if param else "the value"

@@ -54,7 +54,8 @@ def draw_cell(look: Look, width: int, height: int, seams: bool, palette: Palette
     gusts = (glyphs.WIND_UP if look.wind > 0 else glyphs.WIND_DOWN) * min(abs(look.wind), 3)
     if height > 1 and not look.tag:
         put(inside - len(gusts), height - 1, gusts, palette.wind)
-    if height > 1 and not look.table:
+    has_spare_corner = not look.table or height > 3 or (len(look.table) == 4 and inside >= 15)
+    if height > 1 and has_spare_corner:
         put(0, height - 1, look.tag, palette.strong)
     if height > 2 or inside > 6:
         put(int(inside > 14), 0, look.label, palette.quiet)

@@ -133,7 +133,7 @@ def _draw_curve(plot: Canvas, axes: Axes, x: Floats, y: Floats, index: int, alon
         # Where curves share a character, keep the dots of both, and let the colours take turns.
         under = ord(plot.chars[row][column]) - _NO_DOTS
         is_shared = 0 <= under < 256
-        glyph = chr(_NO_DOTS + (bits | under * is_shared)) if dotted else mark
+        glyph = chr(_NO_DOTS + (bits | under if is_shared else bits)) if dotted else mark
         plot.put(column, row, glyph, plot.inks[row][column] if is_shared and column % 2 else ink)
 
 

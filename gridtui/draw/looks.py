@@ -82,8 +82,8 @@ class Looks:
         else:
             ink = palette.hazard if stage.is_hazard(letter) else palette.goal
             bg, middle = ink.bg, letter
-            if letter == CLIFF:
-                fill = glyphs.CLIFF * (not palette.has_colour)
+            if letter == CLIFF and not palette.has_colour:
+                fill = glyphs.CLIFF
             solid = ink
         if state == marks.agent:
             solid, bg, marker = palette.agent, palette.agent.bg, glyphs.AGENT
@@ -100,7 +100,7 @@ class Looks:
             fill,
             stage.wind[column],
             stage.name(state) if stage.spec.labels else "",
-            "" if tag is None else squeezed(tag, min(self.room, 6)),
+            "" if tag is None else squeezed(tag, min(self.room, 5)),
             table,
             greedy,
             state in marks.lit and not self._glows(state),
@@ -150,7 +150,7 @@ class Looks:
             return letter, palette.strong
         if state in marks.trail:
             return glyphs.TRAIL[marks.trail.index(state)], palette.trail
-        if state in marks.path and len(palette.heat) == 1:
+        if state in marks.path and not palette.has_shades:
             return glyphs.ON_PATH, palette.path
         if not palette.glow and state in marks.glow:
             return glyphs.BAND, palette.strong

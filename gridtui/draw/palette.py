@@ -65,6 +65,11 @@ class Palette:
     def has_colour(self) -> bool:
         return self.accent.fg is not None
 
+    @property
+    def has_shades(self) -> bool:
+        """Enough colours for a heat map. Without them, the greedy path is also marked by shape."""
+        return len(self.heat) > 1
+
 
 def _xterm(*numbers: int) -> tuple[str, ...]:
     return tuple(f"color({number})" for number in numbers)

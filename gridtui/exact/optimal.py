@@ -82,7 +82,7 @@ def _improve(
 def _noise(stage: Stage, values: Floats, floor: bool) -> Floats:
     """Differences this small are rounding."""
     size: Floats = np.abs(np.nan_to_num(values, neginf=0))
-    return 1e-10 * size + floor * 1e-13 * float(np.abs(stage.mean_reward).max())
+    return 1e-10 * size + (1e-13 * float(np.abs(stage.mean_reward).max()) if floor else 0)
 
 
 def _no_answer(cause: str) -> InputError:

@@ -39,7 +39,9 @@ class Job(NamedTuple):
 
 def check_size(jobs: list[Job]) -> None:
     if (needed := sum(job.bytes_needed for job in jobs)) > MEMORY_LIMIT:
-        fix = "ask for fewer runs or episodes" + ", or save only a figure" * jobs[0].keep_runs
+        fix = "ask for fewer runs or episodes"
+        if jobs[0].keep_runs:
+            fix += ", or for no per-run output"
         raise InputError(
             f"{jobs[0].runs:,} runs of {jobs[0].episodes:,} episodes would take "
             f"{needed / 2**30:,.1f} GiB, but the limit is {MEMORY_LIMIT // 2**30} GiB; {fix}"

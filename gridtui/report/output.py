@@ -53,5 +53,7 @@ def _write_figure(path: Path, file_type: str, comparison: Comparison, kind: str 
         chart = sweep_chart(comparison, comparison.axis)
     else:
         chart = compared_curves(comparison, kind or default_kind(first))
-    caption = extent(first.job) + "  shaded: 95% interval of the mean" * (first.job.runs > 1)
+    caption = extent(first.job)
+    if first.job.runs > 1:
+        caption += "  shaded: 95% interval of the mean"
     write_figure(path, file_type, chart, first.job.setup.world.title, caption.replace("  ", " · "))

@@ -13,7 +13,7 @@ from gridtui.draw.axes import Chart
 from gridtui.draw.canvas import Canvas
 from gridtui.draw.chart import draw_chart
 from gridtui.draw.geometry import fit
-from gridtui.draw.glyphs import spell
+from gridtui.draw.glyphs import ON_PATH, spell
 from gridtui.draw.grid import draw_grid
 from gridtui.draw.looks import Marks
 from gridtui.draw.palette import Ink, Palette
@@ -37,6 +37,7 @@ class Page:
         )
         self._console.width = max(self._console.width, 60)
         self.width = min(self._console.width, WIDEST)
+        self.path_key = "" if palette.has_shades else f", {ON_PATH} on its path"
 
     def _text(self, text: str, style: str = "") -> Text:
         return Text(spell(plain(text)) if self.palette.ascii else plain(text), style)

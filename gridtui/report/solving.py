@@ -25,7 +25,7 @@ def print_solution(page: Page, world: World, gamma: float, answers: Sequence[Ans
         page.heading(f"Values{when}")
         room = max(min(page.width // stage.width - 1, 7), 4)
         page.grid(stage, layer._replace(digits=layer.heat.round(12)), Marks(), room)
-        page.heading(f"Optimal policy{when}" + ", * on its path" * (len(page.palette.heat) == 1))
+        page.heading(f"Optimal policy{when}{page.path_key}")
         page.grid(stage, layer, Marks(path=set(path.states)))
         page.line()
         page.line(path_words(stage, path))

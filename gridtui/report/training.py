@@ -30,9 +30,7 @@ def print_training(page: Page, results: Results, kind: str | None, tables: bool)
     for shown in dict.fromkeys([kind or default_kind(results), "progress"]):
         page.chart(curves(shown, {"": results}))
 
-    page.heading(
-        f"Greedy policy of seed {job.seed}" + ", * on its path" * (len(page.palette.heat) == 1)
-    )
+    page.heading(f"Greedy policy of seed {job.seed}{page.path_key}")
     first_q = Run(job.setup, run.learner, job.seed).q
     learned = (run.q != first_q).any(axis=1) & run.stage.active
     heat = np.where(learned, run.q.max(axis=1) if run.values is None else run.values, math.nan)
@@ -87,7 +85,7 @@ def _policy_facts(results: Results) -> list[tuple[str, str]]:
     if by_value:
         value = expected_return(run.stage, best_actions(run.q, run.stage.offered), gamma)
         greedy = f"worth {number(value)}" if math.isfinite(value) else "loops"
-        greedy += f" (seed {results.job.seed})" * (runs > 1)
+        greedy += f" (seed {results.job.seed})" if runs > 1 else ""
     elif runs > 1 and len(finite):
         greedy += f" (median); it loops in {runs - len(finite):,} of {runs:,} runs"
     try:
@@ -102,7 +100,7 @@ def _policy_facts(results: Results) -> list[tuple[str, str]]:
 
 def _facts(results: Results) -> list[tuple[str, str]]:
     facts, runs = _policy_facts(results), results.job.runs
-    each = " a run" * (runs > 1)
+    each = " a run" if runs > 1 else ""
     if runs > 1:
         facts.append(("Optimal policy", f"in {results.optimal.sum():,} of {runs:,} runs"))
     if results.job.steps:

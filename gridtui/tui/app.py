@@ -98,10 +98,11 @@ class GridApp(CanvasApp):
             shown = player.frames if player else None
             is_behind = player is not None and player.tick(now - last_tick)
             last_tick, spent = now, time.monotonic() - now
-            is_news = player is None or player.frames is not shown or is_behind
-            if (is_news or self.session.is_working) and (
-                not is_behind or now > last_frame + period
-            ):
+            has_moved = player is not None and player.frames is not shown
+            is_due = (
+                now > last_frame + period if is_behind else has_moved or self.session.is_working
+            )
+            if is_due:
                 last_frame = now
                 self.redraw()
             # Even when behind, sleep a moment: that is when keys are answered.

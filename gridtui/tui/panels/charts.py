@@ -29,7 +29,7 @@ class Subject(NamedTuple):
 
     def series(self, points: Callable[[Frame], tuple[Floats, Floats]]) -> list[Series]:
         named = len(self.frames) > 1
-        return [Series(f.setup.algorithm.title * named, *points(f)) for f in self.frames]
+        return [Series(f.setup.algorithm.title if named else "", *points(f)) for f in self.frames]
 
 
 def _totals(frame: Frame) -> Floats:
@@ -76,18 +76,22 @@ def _per_episode_series(subject: Subject, total: int, span: int) -> list[Series]
     return subject.series(lambda frame: _per_episode(frame, total, span))
 
 
+def _titled(chart: Chart, span: int) -> Chart:
+    return chart._replace(title=f"{chart.title}, smoothed") if span > 1 else chart
+
+
 def steps(subject: Subject) -> Chart:
     answer, is_fewest = subject.answers[0], not subject.frames[0].setup.world.judged_by_value
     span = SMOOTHING if len(subject.frames) > 1 else 1  # or the curves would hide one another
     series = _with_band(subject, _per_episode_series(subject, 1, span), "steps")
     chart = steps_chart(series, answer.expected_steps if answer and is_fewest else math.inf)
-    return chart._replace(title=chart.title + ", smoothed" * (span > 1), bars=True)
+    return _titled(chart, span)._replace(bars=True)
 
 
 def returns(subject: Subject) -> Chart:
     span = 1 if subject.band else SMOOTHING  # a band is of single episodes
     chart = return_chart(_with_band(subject, _per_episode_series(subject, 2, span), "return"))
-    return chart._replace(title=chart.title + ", smoothed" * (span > 1))
+    return _titled(chart, span)
 
 
 def progress(subject: Subject) -> Chart:

@@ -67,12 +67,8 @@ class Dashboard:
         self.canvas.paste(self.regions.grid_x, self.regions.grid_y, grid)
 
     def _panel(self, own: list[Line] | None) -> list[list[Line]]:
-        session, frame, width, palette = (
-            self.session,
-            self.frame,
-            self.regions.panel_width,
-            self.palette,
-        )
+        session, frame, palette = self.session, self.frame, self.palette
+        width = self.regions.panel_width
         counts = facts.counts(frame, width, palette)
         paths = facts.paths(frame, session.answers.get(frame.stage, frame.gamma), width, palette)
         if own is not None:

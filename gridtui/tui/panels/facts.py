@@ -150,7 +150,7 @@ def legend(layer: Layer, frame: Frame, width: int, palette: Palette) -> list[Lin
         and palette.has_colour
     ):
         caption = [("→ ", palette.earlier_path), ("last complete path", palette.faint)]
-    if len(palette.heat) == 1:
+    if not palette.has_shades:
         path = [(f"{glyphs.ON_PATH} ", palette.path), ("on the greedy path", palette.faint)]
         return [caption, path] if layer.arrows is not None else [caption]
     if not np.isfinite(layer.heat).any():
@@ -169,5 +169,5 @@ def stack(sections: list[list[Line]], height: int) -> list[Line]:
     spare = height - sum(map(len, sections))
     lines: list[Line] = []
     for index, section in enumerate(sections):
-        lines += [[]] * (0 < index <= spare) + section
+        lines += [[], *section] if 0 < index <= spare else section
     return lines[:height]

@@ -44,7 +44,7 @@ def landings(frame: Frame, state: int, width: int, palette: Palette) -> list[Lin
         chances: dict[int, float] = {}
         for (to, _), chance in stage.outcomes(state, action).items():
             chances[to] = chances.get(to, 0) + chance
-        places = [stage.name(to) + f" {p:.0%}" * (len(chances) > 1) for to, p in chances.items()]
+        places = [f"{stage.name(to)} {p:.0%}".removesuffix(" 100%") for to, p in chances.items()]
         if stage.offered[state, action]:
             items += wrap(
                 [(f"{way.arrow} ", palette.accent), (" ".join(places), palette.text)], width
@@ -63,6 +63,6 @@ def urgent(player: Player, notice: str, width: int, palette: Palette) -> list[Li
         text = f"at episode {reached:,}" + (f" of {aim:,}" if aim else "") + "; space stops"
         return wrap([*bar, (text, palette.text)], width)
     fault = next((lane.fault for lane in player.lanes if lane.fault), "")
-    differs = REPLAYS_DIFFER * any(lane.replays_differ for lane in player.lanes)
+    differs = REPLAYS_DIFFER if any(lane.replays_differ for lane in player.lanes) else ""
     text = notice or player.notice or fault or differs
     return wrap([(text, palette.alarm)], width) if text else []

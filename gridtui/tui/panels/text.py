@@ -13,11 +13,9 @@ def wrap(line: Line, width: int) -> list[Line]:
     """Break a line between words."""
     if width_of(line) <= width:
         return [line]
-    words = [
-        [(word, ink)] for text, ink in line for word in re.findall(rf"\S{{1,{width}}} *| +", text)
-    ]
+    pattern = re.compile(rf"\S{{1,{width}}} *| +")
     lines: list[list[Span]] = [[]]
-    for ((word, ink),) in words:
+    for word, ink in [(word, ink) for text, ink in line for word in pattern.findall(text)]:
         if width_of([*lines[-1], (word.rstrip(), ink)]) > width:
             lines.append([])
         lines[-1].append((word, ink))

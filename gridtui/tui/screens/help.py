@@ -35,13 +35,13 @@ class HelpScreen(CanvasScreen):
             ("G", palette.goal, "goal"),
             (glyphs.WIND_UP, palette.wind, "wind"),
             ("→", palette.arrow, "greedy move"),
-            (glyphs.ON_PATH * (len(palette.heat) == 1) + "→", palette.path, "greedy path"),
+            ("→" if palette.has_shades else glyphs.ON_PATH, palette.path, "greedy path"),
             (f"↑→ {glyphs.TIED}", palette.arrow, "a tie"),
             (glyphs.UNLEARNED, palette.text, "nothing learned yet"),
             ("→", palette.lit, "just updated"),
         ]
         width = 2 * across
-        lines: list[Line] = [[]] * (canvas.height > 21)
+        lines: list[Line] = [[]] if canvas.height > 21 else []
         lines += pack(
             [[(sign, ink), (" " + text, palette.faint)] for sign, ink, text in signs], width
         )

@@ -52,13 +52,8 @@ class Picker(CanvasScreen):
         canvas.paste(LIST_WIDTH + 1, 2, details)
 
     def take_input(self, event: events.Event) -> bool:
-        is_click = isinstance(event, events.MouseDown) and event.screen_x < LIST_WIDTH
-        if (
-            is_click
-            and isinstance(event, events.MouseDown)
-            and 0 <= event.screen_y - 2 < len(self.names)
-        ):
-            self.at = event.screen_y - 2
+        if isinstance(event, events.MouseDown) and event.screen_x < LIST_WIDTH:
+            self.at = min(max(event.screen_y - 2, 0), len(self.names) - 1)
         return False
 
     def action_select(self, by: int) -> None:

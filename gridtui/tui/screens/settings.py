@@ -62,7 +62,7 @@ class SettingsScreen(DashboardScreen):
 
     def take_input(self, event: events.Event) -> bool:
         text = typed_text(event)
-        is_number = bool(text) and set(text) <= set("0123456789.-" + "e" * bool(self._typed))
+        is_number = bool(text) and set(text) <= set("0123456789.-e")
         if is_number:
             self._typed = (self._typed + text)[:8]
         return is_number

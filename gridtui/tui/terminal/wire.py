@@ -32,20 +32,21 @@ class Wire:
             else:
                 cells = enumerate(zip(chars, old.chars[y], inks, old.inks[y], strict=True))
                 changed = [x for x, (char, was, ink, had) in cells if char != was or ink != had]
-            cursor = None
-            for x in changed:
-                if cursor is None:
-                    out.append(f"\x1b[{y + 1};{x + 1}H")
-                elif x - cursor > BRIDGE:
-                    out.append(f"\x1b[{x - cursor}C")
-                else:
-                    x, last = cursor, x
-                    while x < last:
-                        self._write(out, chars[x], inks[x])
-                        x += 1
-                self._write(out, chars[x], inks[x])
-                cursor = x + 1
+            self._write_row(out, y, changed, chars, inks)
         return "".join(out)
+
+    def _write_row(
+        self, out: list[str], y: int, changed: list[int], chars: list[str], inks: list[Ink]
+    ) -> None:
+        cursor = changed[0]
+        out.append(f"\x1b[{y + 1};{cursor + 1}H")
+        for x in changed:
+            if x - cursor > BRIDGE:
+                out.append(f"\x1b[{x - cursor}C")
+                cursor = x
+            for at in range(cursor, x + 1):
+                self._write(out, chars[at], inks[at])
+            cursor = x + 1
 
     def _write(self, out: list[str], char: str, ink: Ink) -> None:
         now = self._ink
