@@ -57,7 +57,7 @@ def test_a_signal_restores_the_terminal(number):
 
 
 @pytest.mark.parametrize(
-    ("key", "shows"), [("n", "Step 1"), ("?", "Keys"), ("g", "Go to"), ("x", "editing")]
+    ("key", "shows"), [("n", "Step 1"), (" r?", "Keys"), ("g", "Go to"), ("x", "editing")]
 )
 def test_ctrl_c_quits_from_any_screen(key, shows):
     with paused() as terminal:
@@ -210,8 +210,8 @@ def test_a_kiosk_visitor_can_use_every_screen_and_leaves_no_file(folder):
         terminal.press("enter")
         terminal.wait_for("2,000/s playing")
         for keys, shows in [
-            ("?", "Keys"),
-            ("?x#w\x13\x10", "editing"),
+            (" r?", "Keys"),
+            ("?x\x1b[A#w\x13\x10", "editing"),
             ("xs", "epsilon decay"),
             ("sd", "driving"),
             ("dt", "race"),

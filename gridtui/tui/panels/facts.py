@@ -155,7 +155,10 @@ def legend(layer: Layer, frame: Frame, width: int, palette: Palette) -> list[Lin
         return [caption, path] if layer.arrows is not None else [caption]
     if not np.isfinite(layer.heat).any():
         return [caption, [(f"{glyphs.UNLEARNED} nothing learned yet", palette.faint)]]
-    low, high = (_fitted(round(10**end) if layer.log else end, 6) for end in layer.scale)
+    scale = layer.scale
+    low, high = (_fitted(round(10**end) if layer.log else end, 6) for end in scale)
+    if (layer.heat[np.isfinite(layer.heat)] < scale[0]).any():
+        low = f"≤{low}"
     left = f"{layer.heat_name} {low} "
     room = min(width - len(left) - len(high) - 1, 21)
     ramp = [(" ", Ink(bg=palette.heat[at * len(palette.heat) // room])) for at in range(room)]
