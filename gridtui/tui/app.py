@@ -67,7 +67,7 @@ class GridApp(CanvasApp):
             await self._handle(event)
 
     async def _handle(self, event: events.Event) -> None:
-        screen, began = self.top, time.monotonic()
+        screen, began = self.top, time.thread_time()
         screen.clear_notice()
         pressed = event.key if isinstance(event, events.Key) else ""
         try:
@@ -80,7 +80,7 @@ class GridApp(CanvasApp):
         self._awake.set()
         self.redraw()
         if self.rest:
-            await asyncio.sleep((time.monotonic() - began) * self.rest)
+            await asyncio.sleep((time.thread_time() - began) * self.rest)
 
     async def _keep_time(self) -> None:
         limits, last_tick, last_frame = self.request.limits, time.monotonic(), 0.0
@@ -95,9 +95,9 @@ class GridApp(CanvasApp):
                 last_tick = time.monotonic()
                 continue
 
-            shown = player.frames if player else None
+            shown, began = player.frames if player else None, time.thread_time()
             is_behind = player is not None and player.tick(now - last_tick)
-            last_tick, spent = now, time.monotonic() - now
+            last_tick, spent = now, time.thread_time() - began
             has_moved = player is not None and player.frames is not shown
             is_due = (
                 now > last_frame + period if is_behind else has_moved or self.session.is_working

@@ -22,7 +22,7 @@ RETRY_SECONDS = 0.01
 class CanvasApp(App[None], inherit_bindings=False):
     def __init__(self, rest: float) -> None:
         super().__init__()
-        self.rest = rest  # idle time for each second of work
+        self.rest = rest  # idle time for each second of CPU
         self._wire = Wire()
         self._pending: asyncio.TimerHandle | None = None
         self._rested_at = 0.0
@@ -57,14 +57,14 @@ class CanvasApp(App[None], inherit_bindings=False):
         if link is not self._link_seen:  # the app has come back from being suspended
             self._link_seen = link
             self._wire.forget()
-        began = time.monotonic()
+        began = time.thread_time()
         try:
             if update := self._wire.update(self.paint()):
                 driver.write(update + (link.question() if link else ""))
         except Exception as error:
             self._handle_exception(error)
-        now = time.monotonic()
-        self._rested_at = now + max(BREATH_SECONDS, (now - began) * self.rest)
+        rest = (time.thread_time() - began) * self.rest
+        self._rested_at = time.monotonic() + max(BREATH_SECONDS, rest)
 
     def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
         """Textual would repaint whole lines here. Send the difference instead."""

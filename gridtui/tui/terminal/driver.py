@@ -75,14 +75,14 @@ class GuardedDriver(LinuxDriver):
             # A flood of input waits in the terminal, not in our memory.
             is_swamped = self._app.message_queue_size > MOST_QUEUED
             is_ready = select.select([] if is_swamped else [self.fileno], [], [], 0.05)[0]
-            text, began = decode(self._read()) if is_ready else "", time.monotonic()
+            text, began = decode(self._read()) if is_ready else "", time.thread_time()
             messages = [*(parser.feed(text) if text else ()), *parser.tick()]
             unparsed = 0 if messages else unparsed + len(text)
             if unparsed > LONGEST_PASTE:
                 parser, unparsed = XTermParser(), 0
             for message in messages:
                 self._deliver(message)
-            self.exit_event.wait((time.monotonic() - began) * getattr(self._app, "rest", 0))
+            self.exit_event.wait((time.thread_time() - began) * getattr(self._app, "rest", 0))
 
     def _deliver(self, message: Message) -> None:
         if isinstance(message, events.CursorPosition):
