@@ -15,6 +15,9 @@ from gridtui.tui.screens.watch import WatchScreen
 from gridtui.tui.session import Session
 from gridtui.tui.terminal.canvas_app import CanvasApp
 
+ON_TIME_SECONDS = 0.008
+MOST_LEEWAY_SECONDS = 0.15
+
 
 class GridApp(CanvasApp):
     ENABLE_COMMAND_PALETTE = False
@@ -84,7 +87,7 @@ class GridApp(CanvasApp):
 
     async def _keep_time(self) -> None:
         limits, last_tick, last_frame = self.request.limits, time.monotonic(), 0.0
-        period = 1 / limits.frame_rate
+        period, leeway = 1 / limits.frame_rate, 0.0
         while True:
             player, now = self.top.player, time.monotonic()
             is_moving = player is not None and (player.playing or player.is_jumping)
@@ -107,4 +110,9 @@ class GridApp(CanvasApp):
                 self.redraw()
             # Even when behind, sleep a moment: that is when keys are answered.
             is_urgent = is_behind and not compiler.is_loading()
-            await asyncio.sleep(max(spent * self.rest, 0.001 if is_urgent else period - spent))
+            nap = max(spent * self.rest, 0.001 if is_urgent else period - spent + leeway)
+            wake_at = time.monotonic() + nap
+            await asyncio.sleep(nap)
+            # Waking late means a busy host. Fewer frames from everyone leave room for the keys.
+            late = max(time.monotonic() - wake_at - ON_TIME_SECONDS, 0)
+            leeway = min(0.9 * leeway + late, MOST_LEEWAY_SECONDS)

@@ -72,5 +72,6 @@ def classroom(*arguments):
 
 def main():
     slow_links()
+    classroom("--speed", "auto")
     classroom("--kiosk")
     classroom("--kiosk", "--speed", "max")
