@@ -116,4 +116,4 @@ def blame(name: str, function: Hook, error: BaseException) -> LearnerError:
     if isinstance(error, SyntaxError) and error.filename == name:
         lines, cause = [error.lineno or 1], error.msg
     place = f"{name}, line {lines[-1]}" if lines else name
-    return LearnerError(plain(f"{place}: {type(error).__name__}: {cause}"))
+    return LearnerError(plain(f"{place}: {type(error).__name__}: {cause}").removesuffix(": "))

@@ -1,30 +1,15 @@
 """Runs a job on all cores. The results do not depend on how many there are."""
 
-import math
 import os
-import threading
-import time
+import sys
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
-from functools import cache
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing
 
-import numpy as np
-
-from gridtui.arrays import Flags, Floats
 from gridtui.engine import compiler
-from gridtui.engine.loop import Loop, Position, Record
-from gridtui.engine.run import NEVER, Run
-from gridtui.engine.setup import require_learner
-from gridtui.errors import InputError
-from gridtui.exact import best_actions, expected_steps, solve
-from gridtui.exact.policies import follow
 from gridtui.experiment.results import Batch, Job, Results, check_size
-from gridtui.worlds import Stage
-
-SLICE_SECONDS = 0.01  # compiled code cannot be interrupted, so it runs this long at a time
-INTERPRETED_EPISODES_PER_SECOND = 15_000  # at best
+from gridtui.experiment.trainer import Trainer
 
 Progress = Callable[[float], None]  # hears the share done; may raise, to stop the job
 
@@ -42,108 +27,32 @@ def run_job(
 ) -> Results:
     """`in_background` never waits for the compiler. `rest` is idle time per unit of work."""
     check_size([job])
-    trainer, results = _Trainer(job, in_background, rest), Results(job)
+    trainer, results = Trainer(job, in_background, rest), Results(job)
     # Batches depend on the job alone, and are added in order, so that sums round the same way.
     table = job.setup.world.stages[0].offered.size
     size = max(min(job.runs // 16, 128, 2**17 // max(job.episodes, table)), 1)
     firsts = deque(range(0, job.runs, size))
-    threads = threads or (cores() if compiler.can_compile(trainer.learner) else 1)
-    pool = ThreadPoolExecutor(threads)
-    under_way: deque[Future[Batch]] = deque()
-    try:
+    threads = min(threads or cores(), len(firsts))
+    with ExitStack() as cleanup:
+        train = trainer.train
+        if not compiler.can_compile(trainer.learner):
+            if threads > 1 and trainer.least_seconds > 0.3 and sys.platform == "linux":
+                from gridtui.experiment.forks import Forks
+
+                train = cleanup.enter_context(closing(Forks(trainer, threads))).train
+            else:
+                threads = 1
+        pool = ThreadPoolExecutor(threads)
+        cleanup.callback(pool.shutdown, wait=False, cancel_futures=True)
+        cleanup.callback(trainer.stop.set)
+
+        under_way: deque[Future[Batch]] = deque()
         while firsts or under_way:
             while firsts and len(under_way) < 2 * threads + 1:
                 first = firsts.popleft()
-                under_way.append(pool.submit(trainer.train, first, min(size, job.runs - first)))
+                under_way.append(pool.submit(train, first, min(size, job.runs - first)))
             if wait([under_way[0]], timeout=0.05).done:
                 results.add(under_way.popleft().result())
             progress(trainer.episodes_done / (job.runs * job.episodes))
-    finally:
-        trainer.stop.set()
-        pool.shutdown(wait=False, cancel_futures=True)
     results.first_run = trainer.first_run
     return results
-
-
-class _Trainer:
-    def __init__(self, job: Job, in_background: bool, rest: float) -> None:
-        self.job, self._rest = job, rest
-        self.learner = require_learner(job.setup.algorithm, job.setup.world.name)
-        self.stop = threading.Event()
-        self.episodes_done = 0
-        self.first_run: Run
-        self._stride = 64  # steps in a slice
-        self._optimal_moves = cache(self._solve)
-        self._solving = threading.Lock()
-
-        # Interpret for as long as compiling would take, unless the job is sure to outlast that.
-        self._compile_at = math.inf
-        if compiler.can_compile(self.learner) and not in_background:
-            cost = 0.5 if compiler.is_cached(self.learner) else 2.5
-            is_long = job.runs * job.episodes / INTERPRETED_EPISODES_PER_SECOND > cost
-            self._compile_at = time.monotonic() + (0 if is_long else cost)
-
-    def train(self, first: int, size: int) -> Batch:
-        job = self.job
-        runs: list[tuple[Record, Position, Floats, float, bool]] = []
-        run = Run(job.setup, self.learner, job.seed + first, job.episodes)
-        for index in range(first, first + size):
-            if runs:
-                run.restart(job.seed + index)
-            self._finish(run)
-            runs.append((run.record, run.position, run.q, *self._judge(run)))
-            if index == 0:
-                self.first_run = run.copy()
-        records, positions, tables, greedy_steps, optimal = zip(*runs, strict=True)
-        return Batch(
-            first,
-            steps=np.array([record.steps for record in records]),
-            returns=np.array([record.returns for record in records]),
-            tables=np.array(tables),
-            episodes_run=np.array([position.episodes for position in positions]),
-            total_steps=np.array([position.step for position in positions]),
-            cuts=np.array([position.cuts for position in positions]),
-            greedy_steps=np.array(greedy_steps),
-            optimal=np.array(optimal),
-        )
-
-    def _finish(self, run: Run) -> None:
-        last_step, episodes = self.job.steps or NEVER, self.job.episodes
-        while (before := run.position).episodes < episodes:
-            if before.settled or before.step == last_step:
-                break
-            if self.stop.is_set():
-                raise CancelledError
-            loop, began = self._loop(), time.perf_counter()
-            run.advance(min(before.step + self._stride, last_step), episodes, loop)
-            spent = time.perf_counter() - began
-            pace = (run.position.step - before.step) / max(spent, 1e-6)
-            self._stride = max(min(int(pace * SLICE_SECONDS), 64 * self._stride), 1)
-            self.episodes_done += run.position.episodes - before.episodes
-            if self._rest:
-                self.stop.wait(spent * self._rest)
-        self.episodes_done += episodes - run.position.episodes
-
-    def _loop(self) -> Loop | None:
-        loop = compiler.loaded(self.learner)
-        if loop is None and time.monotonic() >= self._compile_at:
-            return compiler.load(self.learner)
-        if loop is None and compiler.is_loading():
-            self.stop.wait(0.1)
-        return loop
-
-    def _judge(self, run: Run) -> tuple[float, bool]:
-        """The final greedy policy's expected steps, and whether it is optimal from the start."""
-        greedy, gamma = best_actions(run.q, run.stage.offered), run.settings.gamma
-        graph = follow(run.stage, greedy)
-        steps = expected_steps(run.stage, greedy, graph)
-        with self._solving:
-            optimal_moves, best_steps = self._optimal_moves(run.stage, gamma)
-        only_best = not (greedy > optimal_moves)[list(graph)].any()
-        return steps, only_best and (math.isfinite(steps) or math.isinf(best_steps))
-
-    def _solve(self, stage: Stage, gamma: float) -> tuple[Flags, float]:
-        with suppress(InputError):
-            answer = solve(stage, gamma)
-            return answer.optimal, answer.expected_steps
-        return np.zeros_like(stage.offered), math.inf  # no policy is optimal

@@ -137,21 +137,25 @@ class Player:
         speed = min(self.speed, 1e12)
         self._owed = min(self._owed + speed * elapsed, 1 + speed / 4)
         if steps := int(min(self._owed, self._stride)):
-            began, goal = time.perf_counter(), self.step + steps
-            for lane in self.lanes:
-                finish(lane.to_step(goal))
             self._owed -= steps
-            self._arrive()
-            pace = steps / (time.perf_counter() - began)
-            # A frame of a large world takes a while to make, so its bursts must be longer.
-            burst = BURST_SECONDS * (1 + len(self.frames[0].q) / 8000)
-            if steps == self._stride:
-                self._stride = max(min(int(pace * burst), 4 * steps), 4)
-        is_behind = self._owed > max(speed / 8, 2)
-        self._strain = self._strain + elapsed if is_behind else 0
-        if self._strain > LONG_SECONDS:
-            self._compile()
+            is_strained = self._play(steps) < 2 * speed
+            self._strain = self._strain + elapsed if is_strained else 0
+            if self._strain > LONG_SECONDS:
+                self._compile()
         return self.playing and self._owed >= 1
+
+    def _play(self, steps: int) -> float:
+        """Returns steps per second of CPU, which a busy host does not lower."""
+        began, goal = time.thread_time(), self.step + steps
+        for lane in self.lanes:
+            finish(lane.to_step(goal))
+        self._arrive()
+        pace = steps / max(time.thread_time() - began, 1e-4)
+        # A frame of a large world takes a while to make, so its bursts must be longer.
+        burst = BURST_SECONDS * (1 + len(self.frames[0].q) / 8000)
+        if steps == self._stride:
+            self._stride = max(min(int(pace * burst), 4 * steps), 4)
+        return pace
 
     def _set_out(self, lead: Callable[[Timeline], Journey]) -> None:
         """Queue a move of the first lane, which the others then follow."""

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -109,3 +110,12 @@ def test_state_outside_memory_is_noticed_on_replay(folder, cheats, differs):
     for step in (20, 21, 20):
         finish(timeline.to_step(step))
     assert timeline.replays_differ == differs
+
+
+def test_a_long_job_is_shared_between_processes_with_the_same_results(folder):
+    noting = "    Path(f'{os.getpid()}.pid').touch() if move.step == 1 else None\n"
+    copy = mine("import os\nfrom pathlib import Path\n" + SARSA.replace(FUTURE, noting + FUTURE))
+    job = ("train", "maze", "--runs", 50)
+    theirs, ours = cli_json(*job, "--threads", 1), cli_json(*job, "--algo", copy, "--threads", 2)
+    assert ours == {**theirs, "algo": copy}
+    assert len(list(folder.glob("*.pid"))) > 1 or sys.platform != "linux"
