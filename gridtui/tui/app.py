@@ -15,8 +15,8 @@ from gridtui.tui.screens.watch import WatchScreen
 from gridtui.tui.session import Session
 from gridtui.tui.terminal.canvas_app import CanvasApp
 
-ON_TIME_SECONDS = 0.008
-MOST_LEEWAY_SECONDS = 0.15
+ON_TIME_SECONDS = 0.004
+MOST_LEEWAY_SECONDS = 0.2
 
 
 class GridApp(CanvasApp):
@@ -108,11 +108,17 @@ class GridApp(CanvasApp):
             if is_due:
                 last_frame = now
                 self.redraw()
-            # Even when behind, sleep a moment: that is when keys are answered.
-            is_urgent = is_behind and not compiler.is_loading()
-            nap = max(spent * self.rest, 0.001 if is_urgent else period - spent + leeway)
-            wake_at = time.monotonic() + nap
-            await asyncio.sleep(nap)
-            # Waking late means a busy host. Fewer frames from everyone leave room for the keys.
-            late = max(time.monotonic() - wake_at - ON_TIME_SECONDS, 0)
-            leeway = min(0.9 * leeway + late, MOST_LEEWAY_SECONDS)
+            if is_behind and not compiler.is_loading():
+                # Sleep a moment even so: that is when keys are answered.
+                await asyncio.sleep(max(spent * self.rest, 0.001))
+            else:
+                # Waking late means a busy host. Fewer frames from all leave room for the keys.
+                late = await _oversleep(max(spent * self.rest, period - spent + leeway))
+                leeway = min(0.95 * leeway + late, MOST_LEEWAY_SECONDS)
+
+
+async def _oversleep(seconds: float) -> float:
+    """Sleep, and return how late the waking was."""
+    on_time = time.monotonic() + seconds + ON_TIME_SECONDS
+    await asyncio.sleep(seconds)
+    return max(time.monotonic() - on_time, 0)
