@@ -20,7 +20,7 @@ from gridtui.worlds import parse_world
 # Any, in this file: the wrappers pass on the arguments of a `Loop`, and Numba's types are untyped.
 
 # Kernels allocate nothing, so they need no reference counts, which would cost half the speed.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True, "no_cfunc_wrapper": True}
 
 
 class Stream(NamedTuple):
@@ -55,7 +55,7 @@ def compile_loop(learner: Learner, name: str, cache_folder: Path) -> Loop:
 
     source = _knowing_four_moves(register_jitable(**_OPTIONS)(step_loop(learner)))
     source.__qualname__ = name
-    dispatcher = numba.njit(source, nogil=True, error_model="numpy")
+    dispatcher = numba.njit(source, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder)
     with suppress(RuntimeError):  # nowhere to write: compile each time
         dispatcher.enable_caching()

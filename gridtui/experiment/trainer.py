@@ -45,21 +45,26 @@ class Trainer:
 
     def train(self, first: int, size: int) -> Batch:
         job = self.job
-        runs: list[tuple[Record, Position, Floats, float, bool]] = []
+        runs: list[tuple[Record, Position, Floats, Stage]] = []
         run = Run(job.setup, self.learner, job.seed + first, job.episodes)
         for index in range(first, first + size):
             if runs:
                 run.restart(job.seed + index)
             self._finish(run)
-            runs.append((run.record, run.position, run.q, *self._judge(run)))
+            runs.append((run.record, run.position, run.q, run.stage))
             if index == 0:
                 self.first_run = run.copy()
-        records, positions, tables, greedy_steps, optimal = zip(*runs, strict=True)
+        records, positions, each_table, stages = zip(*runs, strict=True)
+        tables = np.array(each_table)
+        # All at once, as one tall table: for small worlds, NumPy's cost is per call.
+        offered = np.concatenate([stage.offered for stage in stages])
+        greedy = best_actions(tables.reshape(offered.shape), offered).reshape(tables.shape)
+        greedy_steps, optimal = zip(*map(self._judge, stages, greedy), strict=True)
         return Batch(
             first,
             steps=np.array([record.steps for record in records]),
             returns=np.array([record.returns for record in records]),
-            tables=np.array(tables),
+            tables=tables,
             episodes_run=np.array([position.episodes for position in positions]),
             total_steps=np.array([position.step for position in positions]),
             cuts=np.array([position.cuts for position in positions]),
@@ -92,18 +97,17 @@ class Trainer:
             self.stop.wait(0.1)
         return loop
 
-    def _judge(self, run: Run) -> tuple[float, bool]:
+    def _judge(self, stage: Stage, greedy: Flags) -> tuple[float, bool]:
         """The final greedy policy's expected steps, and whether it is optimal from the start."""
-        greedy, gamma = best_actions(run.q, run.stage.offered), run.settings.gamma
-        graph = follow(run.stage, greedy)
-        steps = expected_steps(run.stage, greedy, graph)
+        graph = follow(stage, greedy)
+        steps = expected_steps(stage, greedy, graph)
         with self._solving:
-            optimal_moves, best_steps = self._optimal_moves(run.stage, gamma)
+            optimal_moves, best_steps = self._optimal_moves(stage)
         only_best = not (greedy > optimal_moves)[list(graph)].any()
         return steps, only_best and (math.isfinite(steps) or math.isinf(best_steps))
 
-    def _solve(self, stage: Stage, gamma: float) -> tuple[Flags, float]:
+    def _solve(self, stage: Stage) -> tuple[Flags, float]:
         with suppress(InputError):
-            answer = solve(stage, gamma)
+            answer = solve(stage, self.job.setup.settings.gamma)
             return answer.optimal, answer.expected_steps
         return np.zeros_like(stage.offered), math.inf  # no policy is optimal

@@ -39,7 +39,7 @@ def main():
                 steps_per_second(cores[:1]),
                 steps_per_second(cores[:2]),
             )
-            for _ in range(3)
+            for _ in range(5)
         ]
     in_c, on_one, on_two = map(median, zip(*rounds, strict=True))
     report("C, one core", in_c / 1e6, "M steps/s")
