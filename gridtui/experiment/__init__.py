@@ -1,4 +1,4 @@
-"""Many seeds, on threads, and their statistics."""
+"""Many seeds, on all cores, and their statistics."""
 
 from gridtui.experiment.results import Job, Results
 from gridtui.experiment.training import Progress, run_job

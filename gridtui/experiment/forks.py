@@ -1,9 +1,14 @@
-"""Interpreted learners hold the GIL, so on Linux their batches go to forked processes."""
+"""Long jobs in forked processes, as threads would queue for the GIL.
+
+An interpreted learner holds it always, and a compiled one for a sixth of a short run.
+"""
 
 import multiprocessing
 import signal
+import threading
 from concurrent.futures import CancelledError
 
+from gridtui.engine import compiler
 from gridtui.experiment.results import Batch
 from gridtui.experiment.trainer import Trainer
 
@@ -13,6 +18,11 @@ _inherited: list[Trainer] = []  # in a child: a user's learner cannot be pickled
 class Forks:
     def __init__(self, trainer: Trainer, processes: int) -> None:
         self._trainer = trainer
+        if compiler.can_compile(trainer.learner):
+            # Once, for all to inherit; and on a thread, so that this one still hears Ctrl+C.
+            loading = threading.Thread(target=compiler.load, args=(trainer.learner,), daemon=True)
+            loading.start()
+            loading.join()
         self._pool = multiprocessing.get_context("fork").Pool(processes, _begin, (trainer,))
 
     def train(self, first: int, size: int) -> Batch:

@@ -30,18 +30,18 @@ def run_job(
     trainer, results = Trainer(job, in_background, rest), Results(job)
     # Batches depend on the job alone, and are added in order, so that sums round the same way.
     table = job.setup.world.stages[0].offered.size
-    size = max(min(job.runs // 16, 128, 2**17 // max(job.episodes, table)), 1)
+    size = max(min(job.runs // 16, 64, 2**17 // max(job.episodes, table)), 1)
     firsts = deque(range(0, job.runs, size))
     threads = min(threads or cores(), len(firsts))
     with ExitStack() as cleanup:
         train = trainer.train
-        if not compiler.can_compile(trainer.learner):
-            if threads > 1 and trainer.least_seconds > 0.3 and sys.platform == "linux":
-                from gridtui.experiment.forks import Forks
+        if threads > 1 and _is_worth_forking(trainer):
+            from gridtui.experiment.forks import Forks
 
-                train = cleanup.enter_context(closing(Forks(trainer, threads))).train
-            else:
-                threads = 1
+            train = cleanup.enter_context(closing(Forks(trainer, threads))).train
+            threads *= 2  # they only hand batches over, and each process should have one waiting
+        elif not compiler.can_compile(trainer.learner):
+            threads = 1
         pool = ThreadPoolExecutor(threads)
         cleanup.callback(pool.shutdown, wait=False, cancel_futures=True)
         cleanup.callback(trainer.stop.set)
@@ -56,3 +56,12 @@ def run_job(
             progress(trainer.episodes_done / (job.runs * job.episodes))
     results.first_run = trainer.first_run
     return results
+
+
+def _is_worth_forking(trainer: Trainer) -> bool:
+    """Processes take a moment to start, and report progress only as each batch ends."""
+    if sys.platform != "linux":
+        return False
+    if compiler.can_compile(trainer.learner):
+        return trainer.job.runs >= 2000 or (trainer.job.runs >= 16 and trainer.least_seconds > 50)
+    return trainer.least_seconds > 0.3

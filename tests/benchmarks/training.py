@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -20,6 +21,12 @@ def steps_per_second(cores):
         command("train", "windy", "--json", "--runs", runs, **pinned) for runs in (200, 8200)
     )
     return (json.loads(many)["total_steps"] - json.loads(few)["total_steps"]) / (long - short)
+
+
+def two_separate_jobs(cores):
+    """What the machine itself gives for a second core: on a shared host, it can be little."""
+    with ThreadPoolExecutor() as pool:
+        return sum(pool.map(steps_per_second, [cores[:1], cores[1:2]]))
 
 
 def main():
@@ -38,14 +45,16 @@ def main():
                 float(subprocess.check_output([limit, "8000"]).split()[1]),
                 steps_per_second(cores[:1]),
                 steps_per_second(cores[:2]),
+                two_separate_jobs(cores),
             )
             for _ in range(5)
         ]
-    in_c, on_one, on_two = map(median, zip(*rounds, strict=True))
+    in_c, on_one, on_two, apart = map(median, zip(*rounds, strict=True))
     report("C, one core", in_c / 1e6, "M steps/s")
     report("gridtui, one core", on_one / 1e6, "M steps/s")
     report("against C", on_one / in_c, "×", least=0.4)
     report("two cores against one", on_two / on_one, "×", least=1.7)
+    report("two separate one-core jobs at once, against one", apart / on_one, "×")
 
     def typical(*arguments, **options):
         return median(command(*arguments, **options)[0] for _ in range(5))

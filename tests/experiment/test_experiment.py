@@ -9,8 +9,9 @@ from gridtui.experiment.statistics import Tally, differ, estimate
 from tests.support.runs import cli, cli_json, trained
 
 
-def test_results_are_identical_for_any_number_of_threads():
-    command = ("train", "four-by-three", "--runs", 70, "--episodes", 40)
+@pytest.mark.parametrize("episodes", [40, 12_000], ids=["threads", "processes"])
+def test_results_are_identical_for_any_number_of_threads(episodes):
+    command = ("train", "four-by-three", "--runs", 70, "--episodes", episodes)
     assert cli_json(*command, "--threads", 1) == cli_json(*command, "--threads", 5)
 
 
