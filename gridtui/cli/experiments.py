@@ -14,7 +14,7 @@ from gridtui.cli.printing import page_for, print_json
 from gridtui.engine.setup import check_used, load_algorithm, require_learner
 from gridtui.experiment import Job, run_job
 from gridtui.experiment.comparison import Comparison, Sweep, setups_for
-from gridtui.experiment.results import check_size
+from gridtui.experiment.job import check_size
 from gridtui.report.data import tables_record, training_record
 from gridtui.report.output import check_outputs, needs_every_run, write_output
 from gridtui.settings import flag

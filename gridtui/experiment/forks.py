@@ -9,7 +9,7 @@ import threading
 from concurrent.futures import CancelledError
 
 from gridtui.engine import compiler
-from gridtui.experiment.results import Batch
+from gridtui.experiment.batch import Batch
 from gridtui.experiment.trainer import Trainer
 
 _inherited: list[Trainer] = []  # in a child: a user's learner cannot be pickled, but forks along

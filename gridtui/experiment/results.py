@@ -1,65 +1,17 @@
-"""A training job, and what comes of it."""
+"""What comes of a training job."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from gridtui.arrays import Flags, Floats, Ints
 from gridtui.engine import compiler
 from gridtui.engine.run import NEVER, Run
-from gridtui.engine.setup import Setup
 from gridtui.errors import InputError
+from gridtui.experiment.batch import Batch
+from gridtui.experiment.job import MEMORY_LIMIT, Job
 from gridtui.experiment.statistics import Tally
 from gridtui.settings import Values
-
-MEMORY_LIMIT = 2 * 2**30
-PROGRESS_POINTS = 200
-
-
-class Job(NamedTuple):
-    setup: Setup
-    seed: int  # run i uses seed + i
-    runs: int
-    episodes: int
-    steps: int | None = None  # stop each run here, if its episodes last that long
-    keep_runs: bool = False  # keep every run's curves and final table
-
-    @property
-    def bytes_needed(self) -> int:
-        """Roughly, the reports included."""
-        kept = 16 * self.episodes + 8 * self.setup.world.stages[0].offered.size
-        return 200 * self.episodes + self.runs * (150 + kept * self.keep_runs)
-
-    @property
-    def step_grid(self) -> Ints:
-        """Where a job with a step count measures its progress."""
-        return np.unique(np.linspace(0, self.steps or 0, PROGRESS_POINTS + 1).astype(int))[1:]
-
-
-def check_size(jobs: list[Job]) -> None:
-    if (needed := sum(job.bytes_needed for job in jobs)) > MEMORY_LIMIT:
-        fix = "ask for fewer runs or episodes"
-        if jobs[0].keep_runs:
-            fix += ", or for no per-run output"
-        raise InputError(
-            f"{jobs[0].runs:,} runs of {jobs[0].episodes:,} episodes would take "
-            f"{needed / 2**30:,.1f} GiB, but the limit is {MEMORY_LIMIT // 2**30} GiB; {fix}"
-        )
-
-
-class Batch(NamedTuple):
-    """Some consecutive runs. Each array is by run."""
-
-    first: int
-    steps: Ints  # [run, episode]
-    returns: Floats  # [run, episode]
-    tables: Floats  # [run, state, action]
-    episodes_run: Ints
-    total_steps: Ints
-    cuts: Ints
-    greedy_steps: Floats
-    optimal: Flags
 
 
 class Results:
@@ -82,7 +34,6 @@ class Results:
         self.q: Floats = np.zeros((kept, *stage.layout.shape, len(stage.directions)))
 
         self.step_curve, self.return_curve = Tally(episodes), Tally(episodes)
-        # Steps by the end of each episode; with a step count, episodes by each step of its grid.
         self.progress_curve = Tally(len(job.step_grid) if job.steps else episodes)
         self.first_run: Run
 
@@ -91,28 +42,11 @@ class Results:
         return f"<Results of {setup.algorithm.name} in {setup.world.name}, runs={self.job.runs}>"
 
     def add(self, batch: Batch) -> None:
-        these, lengths = slice(batch.first, batch.first + len(batch.steps)), batch.episodes_run
-        self.episodes_run[these], self.total_steps[these] = lengths, batch.total_steps
-        self.episodes_cut[these], self.optimal[these] = batch.cuts, batch.optimal
-        self.greedy_steps[these] = batch.greedy_steps
-        self.total_return[these] = batch.returns.sum(axis=1)
-        tenth, episode = -(-lengths // 10), np.arange(self.job.episodes)
-        late = batch.returns.sum(axis=1, where=episode >= (lengths - tenth)[:, None])
-        self.final_return[these] = late / np.maximum(tenth, 1)
-
-        self.step_curve.add(batch.steps, lengths)
-        self.return_curve.add(batch.returns, lengths)
-        ends = batch.steps.cumsum(axis=1)
-        if self.job.steps:
-            grid = self.job.step_grid
-            done = [e[:n].searchsorted(grid, "right") for e, n in zip(ends, lengths, strict=True)]
-            self.progress_curve.add(np.array(done), np.full(len(done), len(grid)))
-        else:
-            self.progress_curve.add(ends * (batch.steps > 0), lengths)
-
-        if self.job.keep_runs:
-            self.steps[these], self.returns[these] = batch.steps, batch.returns
-            self.q[these] = batch.tables.reshape(-1, *self.q.shape[1:])
+        for name, values in batch.by_run.items():
+            getattr(self, name)[batch.first : batch.first + len(values)] = values
+        curves = self.step_curve, self.return_curve, self.progress_curve
+        for curve, more in zip(curves, batch.curves, strict=True):
+            curve.add(more)
 
     @property
     def settings(self) -> Values:

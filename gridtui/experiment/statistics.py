@@ -49,11 +49,19 @@ class Tally:
         self._runs = np.zeros(length, int)
         self._sum, self._squares = np.zeros(length), np.zeros(length)
 
-    def add(self, curves: Floats | Ints, lengths: Ints) -> None:
-        """Add a curve for each row. Each is 0 beyond its length."""
-        self._runs += np.bincount(lengths, minlength=len(self._runs) + 1)[:0:-1].cumsum()[::-1]
-        self._sum += curves.sum(axis=0)
-        self._squares += np.einsum("re,re->e", curves, curves, dtype=float)
+    @classmethod
+    def of(cls, curves: Floats | Ints, lengths: Ints) -> "Tally":
+        """Each row is a run's curve, and is 0 beyond its length."""
+        tally = cls(curves.shape[1])
+        tally._runs += np.bincount(lengths, minlength=curves.shape[1] + 1)[:0:-1].cumsum()[::-1]
+        tally._sum += curves.sum(axis=0)
+        tally._squares += np.einsum("re,re->e", curves, curves, dtype=float)
+        return tally
+
+    def add(self, other: "Tally") -> None:
+        self._runs += other._runs
+        self._sum += other._sum
+        self._squares += other._squares
 
     @property
     def mean(self) -> Floats:

@@ -17,7 +17,8 @@ from gridtui.engine.setup import require_learner
 from gridtui.errors import InputError
 from gridtui.exact import best_actions, expected_steps, solve
 from gridtui.exact.policies import follow
-from gridtui.experiment.results import Batch, Job
+from gridtui.experiment.batch import Batch, sum_up
+from gridtui.experiment.job import Job
 from gridtui.worlds import Stage
 
 SLICE_SECONDS = 0.01  # compiled code cannot be interrupted, so it runs this long at a time
@@ -59,18 +60,8 @@ class Trainer:
         # All at once, as one tall table: for small worlds, NumPy's cost is per call.
         offered = np.concatenate([stage.offered for stage in stages])
         greedy = best_actions(tables.reshape(offered.shape), offered).reshape(tables.shape)
-        greedy_steps, optimal = zip(*map(self._judge, stages, greedy), strict=True)
-        return Batch(
-            first,
-            steps=np.array([record.steps for record in records]),
-            returns=np.array([record.returns for record in records]),
-            tables=tables,
-            episodes_run=np.array([position.episodes for position in positions]),
-            total_steps=np.array([position.step for position in positions]),
-            cuts=np.array([position.cuts for position in positions]),
-            greedy_steps=np.array(greedy_steps),
-            optimal=np.array(optimal),
-        )
+        verdicts = list(map(self._judge, stages, greedy))
+        return sum_up(job, first, records, positions, tables, verdicts)
 
     def _finish(self, run: Run) -> None:
         last_step, episodes = self.job.steps or NEVER, self.job.episodes

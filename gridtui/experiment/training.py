@@ -8,7 +8,9 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 
 from gridtui.engine import compiler
-from gridtui.experiment.results import Batch, Job, Results, check_size
+from gridtui.experiment.batch import Batch
+from gridtui.experiment.job import Job, check_size
+from gridtui.experiment.results import Results
 from gridtui.experiment.trainer import Trainer
 
 Progress = Callable[[float], None]  # hears the share done; may raise, to stop the job

@@ -27,8 +27,8 @@ def test_runs_are_kept_only_when_asked_for():
 
 def test_intervals_are_students():
     curves = np.array([[1.0, 5], [2, 9], [6, 0]])
-    tally = Tally(2)
-    tally.add(curves, np.array([2, 2, 1]))
+    tally = Tally.of(curves[:1], np.array([2]))
+    tally.add(Tally.of(curves[1:], np.array([2, 1])))
     for episode, samples in enumerate([[1, 2, 6], [5, 9]]):
         expected = stats.ttest_1samp(samples, 0).confidence_interval()
         assert [edge[episode] for edge in tally.band] == pytest.approx(list(expected))
