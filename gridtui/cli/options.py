@@ -117,7 +117,7 @@ def batch(runs: int) -> list[click.Parameter]:
         as_json(),
         click.Option(["--out"], metavar="FILE", type=click.Path(), multiple=True, help=saving),
         click.Option(["--chart"], type=charts, help="The curve to print, and to save."),
-        checked("--threads", THREADS, "It changes no result.  [default: all cores]"),
+        checked("--threads", THREADS, "Cores to use; it changes no result.  [default: all]"),
         *look(),
     ]
 

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -14,19 +13,26 @@ from tests.benchmarks.measure import command, report, timed
 from tests.support.terminal import GRIDTUI
 
 
-def steps_per_second(cores):
-    """Start-up is subtracted by taking the difference between a short job and a long one."""
+def job(cores, runs):
+    """The seconds and the steps of a whole command."""
     pinned = {"preexec_fn": lambda: os.sched_setaffinity(0, cores)}
-    (short, few), (long, many) = (
-        command("train", "windy", "--json", "--runs", runs, **pinned) for runs in (200, 8200)
-    )
-    return (json.loads(many)["total_steps"] - json.loads(few)["total_steps"]) / (long - short)
+    seconds, printed = command("train", "windy", "--json", "--runs", runs, **pinned)
+    return seconds, json.loads(printed)["total_steps"]
 
 
-def two_separate_jobs(cores):
-    """What the machine itself gives for a second core: on a shared host, it can be little."""
-    with ThreadPoolExecutor() as pool:
-        return sum(pool.map(steps_per_second, [cores[:1], cores[1:2]]))
+def rates(limit, cores):
+    """C's steps a second, and ours on one core and on two, from five interleaved rounds."""
+    jobs = [(cores[:count], runs) for count in (1, 2) for runs in (200, 8200)]
+    in_c, rounds = [], []
+    for _ in range(5):
+        in_c.append(1 / float(subprocess.check_output([limit, "8000"]).split()[1]))
+        rounds.append([job(*one) for one in jobs])
+    for name, chosen in (("fastest", min), ("median", median)):
+        times = [chosen(samples) for samples in zip(*rounds, strict=True)]
+        # Start-up is subtracted by taking the difference between a short job and a long one.
+        pairs = zip(times[::2], times[1::2], strict=True)
+        ours = [(many - few) / (long - short) for (short, few), (long, many) in pairs]
+        yield name, 1 / chosen(in_c), *ours
 
 
 def main():
@@ -40,21 +46,12 @@ def main():
             ["cc", "-O3", Path(__file__).with_name("sarsa_limit.c"), "-o", limit], check=True
         )
         command("train", "windy", "--runs", 1000)
-        rounds = [
-            (
-                float(subprocess.check_output([limit, "8000"]).split()[1]),
-                steps_per_second(cores[:1]),
-                steps_per_second(cores[:2]),
-                two_separate_jobs(cores),
-            )
-            for _ in range(5)
-        ]
-    in_c, on_one, on_two, apart = map(median, zip(*rounds, strict=True))
-    report("C, one core", in_c / 1e6, "M steps/s")
-    report("gridtui, one core", on_one / 1e6, "M steps/s")
-    report("against C", on_one / in_c, "×", least=0.4)
-    report("two cores against one", on_two / on_one, "×", least=1.7)
-    report("two separate one-core jobs at once, against one", apart / on_one, "×")
+        # Neighbours on a shared host only ever slow a run, so the fastest says most of the code.
+        for name, in_c, on_one, on_two in rates(limit, cores):
+            report(f"{name} round: C, one core", in_c / 1e6, "M steps/s")
+            report(f"{name} round: gridtui, one core", on_one / 1e6, "M steps/s")
+            report(f"{name} round: against C", on_one / in_c, "×", least=0.4)
+            report(f"{name} round: two cores against one", on_two / on_one, "×", least=1.7)
 
     def typical(*arguments, **options):
         return median(command(*arguments, **options)[0] for _ in range(5))
