@@ -47,7 +47,7 @@ def film():
         for _ in range(100):
             frames.append(picture(terminal.screen))
             terminal.run_for(0.2)
-    colours = contact_sheet(frames[::12], 3).quantize(48)
+    colours = contact_sheet(frames[::12], 3).quantize(96, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
     first.save(HERE / "windy.gif", save_all=True, append_images=rest, duration=220, loop=0)
 

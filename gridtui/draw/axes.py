@@ -98,7 +98,7 @@ def return_chart(series: Sequence[Series]) -> Chart:
     floor = None
     if long:
         late = min(float(y[len(y) * 3 // 4 :].mean()) for y in long)
-        floor = late - 2 * max(max(float(y.max()) for y in long) - late, abs(late) / 2)
+        floor = late - 1.2 * max(max(float(y.max()) for y in long) - late, abs(late) / 2)
     return Chart("Return per episode", "episode", series, floor=floor)
 
 
