@@ -65,7 +65,7 @@ def solve(world: World | Named, *, gamma: float | None = None, step: int = 0) ->
     return Solution(
         np.where(stage.standable, answer.values, np.nan).reshape(world.shape),
         np.where(moves, answer.q, np.nan).reshape(*world.shape, -1),
-        answer.optimal.reshape(*world.shape, -1),
+        answer.optimal.reshape(*world.shape, -1).copy(),  # the answer itself is shared
         [divmod(state, stage.width) for state in trace_path(stage, answer.route).states],
         answer.start_value,
         answer.expected_steps,

@@ -1,5 +1,6 @@
 """The optimal values and policy, by policy iteration with exact evaluation."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ class Answer(NamedTuple):
     expected_steps: float  # inf if the optimal policy never finishes
 
 
+@lru_cache(maxsize=4)  # training, its charts and its report all ask for the same answer
 def solve(stage: Stage, gamma: float) -> Answer:
     # Without a discount, a policy that never ends has no value to solve for. So start from
     # one that ends, and accept only real gains: ties then neither flip nor form a loop.
