@@ -45,7 +45,7 @@ def _where(mask: Flags, values: Floats) -> Floats:
 
 
 def policy(frame: Frame, answer: Answer | None) -> Layer:
-    table = frame.q if frame.policy is None else frame.policy
+    table = frame.table
     name, heat = ("max π", table.max(axis=1)) if frame.values is None else ("value", frame.values)
     arrows = frame.greedy & frame.learned[:, None]
     return Layer("arrows: greedy moves", name, _where(frame.learned, heat), arrows, table=table)

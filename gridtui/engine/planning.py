@@ -71,6 +71,10 @@ class Planning:
     def values(self) -> Floats:
         return self.plan.values
 
+    @property
+    def estimate(self) -> Floats:
+        return self.values
+
     def copy(self) -> Self:
         twin = copy(self)
         twin.plan = copy(self.plan)  # a sweep replaces its arrays; it never writes into them

@@ -134,6 +134,18 @@ class Run:
             return None
         return best_values(self.q, self.stage.offered) * self.stage.active
 
+    @property
+    def table(self) -> Floats:
+        """What to show by state and action: π where it is learned directly, and otherwise Q."""
+        policy = self.policy
+        return self.q if policy is None else policy
+
+    @property
+    def estimate(self) -> Floats:
+        """A copy of what an episode's change is measured on: likewise π, and otherwise V."""
+        policy = self.policy
+        return np.array(self.values if policy is None else policy)
+
     def copy(self) -> Self:
         twin = copy(self)
         twin.memory, twin.record, twin.rng = deepcopy((self.memory, self.record, self.rng))

@@ -77,7 +77,7 @@ class Results:
         history = []
         for episodes in range(self.episodes_run[0] + 1):
             run.advance(NEVER, episodes, compiler.loaded(learner))
-            history.append(np.array(run.values if run.policy is None else run.policy))
+            history.append(run.estimate)
         return np.reshape(history, (len(history), *job.setup.world.shape, *history[0].shape[1:]))
 
     @property

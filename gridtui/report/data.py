@@ -39,8 +39,7 @@ def training_record(results: Results) -> dict[str, object]:
 def tables_record(results: Results) -> dict[str, object]:
     """The first run's final Q or π, by state and action, and its change in each episode."""
     run = results.first_run
-    table = run.q if run.policy is None else run.policy
-    shown = np.where(run.stage.offered & run.stage.active[:, None], table, np.nan)
+    shown = np.where(run.stage.offered & run.stage.active[:, None], run.table, np.nan)
     return {"table": shown.tolist(), "change": results.change.tolist()}
 
 

@@ -16,6 +16,7 @@ from gridtui.report.curves import curves, default_kind
 from gridtui.report.page import Page
 from gridtui.settings import brief
 from gridtui.timeline.paths import Path, trace_path
+from gridtui.timeline.playhead import rows_differ
 from gridtui.words import count, number
 from gridtui.worlds import Stage
 
@@ -32,7 +33,7 @@ def print_training(page: Page, results: Results, kind: str | None, tables: bool)
 
     page.heading(f"Greedy policy of seed {job.seed}{page.path_key}")
     first_q = Run(job.setup, run.learner, job.seed).q
-    learned = (run.q != first_q).any(axis=1) & run.stage.active
+    learned = rows_differ(run.q, first_q) & run.stage.active
     heat = np.where(learned, run.q.max(axis=1) if run.values is None else run.values, math.nan)
     arrows = best_actions(run.q, run.stage.offered) & learned[:, None]
     path = trace_path(run.stage, run.q, learned)
@@ -115,7 +116,7 @@ def _facts(results: Results) -> list[tuple[str, str]]:
 
 
 def _print_table(page: Page, run: Run) -> None:
-    stage, table = run.stage, run.q if run.policy is None else run.policy
+    stage, table = run.stage, run.table
     page.heading("Q table" if run.policy is None else "π table")
     rows = []
     for state in np.flatnonzero(stage.active & stage.reachable).tolist():

@@ -74,6 +74,10 @@ class Frame:
     def gamma(self) -> float:
         return float(self.setup.values["gamma"])
 
+    @property
+    def table(self) -> Floats:
+        return self.q if self.policy is None else self.policy
+
     @cached_property
     def greedy(self) -> Flags:
         return best_actions(self.q, self.stage.offered)

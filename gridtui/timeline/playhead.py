@@ -70,7 +70,7 @@ class Playhead:
         self.told: Told | None = None
         self.lit: frozenset[int] = frozenset()  # the states that the last step changed
         self._steps_aloud = 0
-        self._before_episode = self._measure()
+        self._before_episode = self.run.estimate
 
     @property
     def step(self) -> int:
@@ -122,7 +122,7 @@ class Playhead:
             self.run.advance(min(step, cue), min(episodes, pause), compiled)
 
         if finished < self.run.position.episodes >= milestone - 1:
-            measure = self._measure()
+            measure = self.run.estimate
             if self.run.position.episodes == milestone and not self.history.get(milestone):
                 self.history.add(self._milestone(measure))
             self._before_episode = measure
@@ -144,11 +144,6 @@ class Playhead:
     def _due(self) -> Tune | Edit | Steer | None:
         is_due = self.applied < len(self.script) and self.script[self.applied].step == self.step
         return self.script[self.applied].deed if is_due else None
-
-    def _measure(self) -> Floats:
-        """π where the learner learns it directly, and otherwise V."""
-        policy = self.run.policy
-        return np.array(self.run.values if policy is None else policy)
 
     def _milestone(self, measure: Floats) -> Milestone:
         run, position = self.run, self.run.position

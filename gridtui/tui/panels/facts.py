@@ -92,7 +92,7 @@ def cell_numbers(
         kind = "It ends the episode." if stage.ends[state] else "Nobody stands here."
         return [[(title, palette.faint)], [(kind, palette.text)]]
 
-    learned = (frame.q if frame.policy is None else frame.policy)[state].tolist()
+    learned = frame.table[state].tolist()
     offered = [action for action, is_on in enumerate(stage.offered[state].tolist()) if is_on]
     greedy = (frame.greedy[state] & frame.learned[state]).tolist()
     ink = [palette.strong if is_greedy else palette.text for is_greedy in greedy]
