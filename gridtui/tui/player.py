@@ -60,8 +60,13 @@ class Player:
     def progress(self) -> tuple[int, int | None] | None:
         """During a long jump: the episode reached, and the one aimed for, if known."""
         if self._journeys and time.monotonic() - self._began > LONG_SECONDS:
-            return self.lanes[0].reached.episodes + 1, self._aim
+            return self._still_going[0].reached.episodes + 1, self._aim
         return None
+
+    @property
+    def _still_going(self) -> Sequence[Timeline]:
+        """The lanes that keep the clock. One that has stopped by itself no longer does."""
+        return [lane for lane in self.lanes if not lane.reached.settled] or self.lanes
 
     def toggle_play(self) -> None:
         was_long = self.progress is not None
@@ -117,9 +122,10 @@ class Player:
         self.finish_short_jumps()
         if self._journeys:
             self._journeys.clear()
+            # In a race, the lane that lags is where all can be at once without more work.
+            step = min(lane.reached.step for lane in self._still_going)
             for lane in self.lanes:
-                # A lane that lags in a race is where all can be at once without more work.
-                finish(lane.to_step(min(other.reached.step for other in self.lanes)))
+                finish(lane.to_step(step))
             self._arrive()
 
     def tick(self, elapsed: float) -> bool:
@@ -158,13 +164,14 @@ class Player:
         return pace
 
     def _set_out(self, lead: Callable[[Timeline], Journey]) -> None:
-        """Queue a move of the first lane, which the others then follow."""
+        """Queue a move of the first lane still going, which the others then follow."""
 
         def journey() -> Journey:
-            first, *others = self.lanes
+            first = self._still_going[0]
             yield from lead(first)
-            for lane in others:
-                yield from lane.to_step(first.frame.step)
+            for lane in self.lanes:
+                if lane is not first:
+                    yield from lane.to_step(first.frame.step)
             self._arrive()
 
         if len(self._journeys) >= MOST_WAITING:

@@ -234,3 +234,23 @@ async def test_where_luck_can_end_an_episode_a_policy_is_judged_by_its_value():
 async def test_wind_is_labelled_even_when_it_blows_everywhere():
     async with viewing(drawn("S.G ...", "wind = [1, 1, 1]")) as viewer:
         assert re.search(r"⇡1 .*\n +wind", viewer.text)
+
+
+@in_event_loop
+async def test_a_race_goes_on_when_its_first_learner_has_stopped_by_itself():
+    async with viewing("maze", "mc-softmax", "sarsa", opening="race") as viewer:
+        player = viewer.app.top.player
+        player.playing = True
+        while player.step < 20_000:
+            player.tick(1)
+        step = player.step
+        assert player.frames[0].position.settled
+        await viewer.press("n")
+        assert player.step == step + 1
+
+        player.limits = KIOSK  # which never compiles
+        player.go_to_episode(10**9)
+        while not player.progress:
+            player.tick(0)
+        await viewer.press("space")
+        assert player.step > step + 1
