@@ -44,13 +44,13 @@ class Judgement:
     ) -> None:
         """A path stops at a state that is not `learned`. Beyond `most_states`, sums are nan."""
         self._stage, self._gamma, self._greedy = stage, gamma, greedy
-        self._learned, self._effort = learned, most_states
+        self._learned, self._most_states = learned, most_states
         self._graph = follow(stage, greedy, most_states)
         self._is_too_far = len(self._graph) > most_states
 
     @cached_property
     def path(self) -> Walk:
-        return trace_path(self._stage, self._greedy, self._learned, self._effort)
+        return trace_path(self._stage, self._greedy, self._learned, self._most_states)
 
     @cached_property
     def steps(self) -> float:

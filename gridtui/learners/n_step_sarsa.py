@@ -78,5 +78,6 @@ def aside(memory: Memory[Episode], settings: Settings, updates: list[Update]) ->
     window = [update.state for update in updates] + held
     text = f"Each move waits for {count(settings.n, 'reward')}; the window now holds {len(held)}."
     if len(updates) > 1 and not held:
-        text = f"No more rewards will come, so all {len(updates)} moves in the window are updated."
+        moves = min(len(updates), settings.n)  # a driven step also makes the update that waited
+        text = f"No more rewards will come, so all {moves} moves in the window are updated."
     return Aside(text, glow={state: (k + 1) / len(window) for k, state in enumerate(window)})

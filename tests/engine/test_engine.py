@@ -94,3 +94,28 @@ def test_an_edit_changes_the_moves_on_offer_and_a_move_keeps_its_value_meanwhile
     assert run.memory.q[0, RIGHT] == 5
     run.advance(400)
     assert run.record.visits[0, RIGHT] > 0
+
+
+def test_a_changed_setting_is_kept_and_only_a_discount_changes_the_task():
+    setup = setup_of("windy", "sarsa")
+    changed = setup.with_option("alpha", 0.25)
+    assert (changed.options["alpha"], changed.task_gamma) == (0.25, 1)
+    assert setup.with_option("gamma", 0.5).task_gamma == 0.5
+
+
+def test_an_agent_waiting_at_the_start_follows_it_when_it_is_moved():
+    run = run_of(drawn("S..G"), "q-learning")
+    run.change_world(drawn(".S.G"))
+    assert run.position.state == 1
+
+
+def test_a_learner_that_has_stopped_goes_on_after_a_change():
+    for change in (
+        lambda run: run.change_setting("alpha", 0.2),
+        lambda run: run.change_world(run.setup.world),
+    ):
+        run = run_of("maze", "mc-softmax")
+        run.advance(10**6)
+        assert run.position.settled
+        change(run)
+        assert not run.position.settled

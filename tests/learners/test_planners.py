@@ -53,3 +53,42 @@ def test_a_planner_settles_on_the_exact_values_whatever_the_size_of_the_rewards(
     np.testing.assert_allclose(
         planner.plan.values, np.nan_to_num(gridtui.solve(world).values).ravel(), 1e-6
     )
+
+
+def test_policy_iteration_evaluates_then_improves_only_the_cells_that_gain():
+    planner = planning(drawn("S.G", "step_reward = -1\ngamma = 0.5"), "policy-iteration", 0)
+    remarks = []
+    while not planner.plan.settled:
+        planner.advance(planner.sweeps + 1)
+        remarks.append(planner.last_sweep.remark)
+    improved = remarks.index("Improved the policy in 2 of the cells, then swept with it.")
+    assert remarks[0] == "Evaluating the policy: sweep 1 of its values."
+    assert remarks[improved + 1] == "Evaluating the policy: sweep 2 of its values."
+    assert remarks[-1] == "The policy is stable."
+    assert planner.last_sweep.weights[:2].tolist() == [[0, 1, 0, 0]] * 2
+
+
+def test_a_settled_planner_goes_on_after_a_change_of_discount_or_of_map():
+    keys = "step_reward = 0\ntiles.G.reward = 1\ngamma = 0.5"
+    planner = planning(drawn("S..G", keys), "value-iteration", 99)
+    planner.change_setting("gamma", 0.25)
+    planner.advance(99)
+    assert (planner.plan.values[0], planner.setup.task_gamma) == (0.25**2, 0.25)
+    planner.change_world(drawn("S.G.", keys))
+    planner.advance(99)
+    assert planner.plan.values[0] == 0.25
+
+
+def test_policy_iteration_drops_a_move_at_once_when_it_is_walled_off():
+    keys = "step_reward = -1\ngamma = 1\nblocked = 'forbid'"
+    planner = planning(drawn("S.G ...", keys), "policy-iteration", 2)
+    planner.change_world(drawn("S#G ...", keys))
+    planner.advance(3)
+    assert not planner.plan.policy[~planner.stage.offered].any()
+
+
+def test_a_planners_arrows_appear_where_its_sweeps_have_reached():
+    planner = planning(drawn("S...G", "step_reward = 0\ntiles.G.reward = 1"), "value-iteration", 1)
+    known = planner.knowledge()
+    assert known.learned.tolist() == [False, False, True, True, False]
+    assert known.valued.tolist() == [True] * 4 + [False]
