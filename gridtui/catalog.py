@@ -1,32 +1,35 @@
 """The names of everything built in. Light enough for `--help` and shell completion."""
 
+from itertools import chain
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
 
 # Each is the module of that name in gridtui/learners.
-LEARNERS = (
-    "sarsa",
-    "q-learning",
-    "mc",
-    "mc-softmax",
-    "reinforce",
-    "expected-sarsa",
-    "double-q",
-    "n-step-sarsa",
-    "sarsa-lambda",
-    "q-lambda",
-    "dyna-q",
-    "dyna-q-plus",
-    "prioritized-sweeping",
-)
-PLANNERS = ("value-iteration", "policy-iteration")
-ALGORITHMS = LEARNERS + PLANNERS
+FAMILIES = {
+    "Step by step": ("sarsa", "q-learning", "expected-sarsa", "double-q"),
+    "After each episode": ("mc", "reinforce", "mc-softmax"),
+    "Several steps back": ("n-step-sarsa", "sarsa-lambda", "q-lambda"),
+    "With a model": ("dyna-q", "dyna-q-plus", "prioritized-sweeping"),
+    "Planners": ("value-iteration", "policy-iteration"),
+}
+ALGORITHMS = tuple(chain(*FAMILIES.values()))
+PLANNERS = FAMILIES["Planners"]
+LEARNERS = tuple(name for name in ALGORITHMS if name not in PLANNERS)
 
-_WORLD_FILES = {file.stem: file for file in (_PACKAGE / "worlds" / "builtin").glob("*.toml")}
-WORLDS = tuple(sorted(_WORLD_FILES, key=lambda name: (not name.startswith("windy"), name)))
+# Each is the file of that name in gridtui/worlds/builtin. They stand in the order of a course.
+COURSE = {
+    "Start here": ("windy", "maze"),
+    "Known rules": ("teleport", "corners", "four-by-three"),
+    "Trial and error": ("cliff", "windy-king", "windy-stay", "four-rooms"),
+    "Luck": ("windy-stochastic", "frozen-lake", "frozen-lake-8x8"),
+    "Learning a model": ("dyna-maze", "blocking-maze", "shortcut-maze"),
+}
+WORLDS = tuple(chain(*COURSE.values()))
 
 
 def source_file(name: str) -> Path:
     """Where a built-in world, learner or planner is written."""
-    return _WORLD_FILES.get(name) or _PACKAGE / "learners" / f"{name.replace('-', '_')}.py"
+    if name in WORLDS:
+        return _PACKAGE / "worlds" / "builtin" / f"{name}.toml"
+    return _PACKAGE / "learners" / f"{name.replace('-', '_')}.py"

@@ -103,10 +103,10 @@ class Option(NamedTuple):
 
 OPTIONS = {
     "epsilon": Option("ε", SHARE, "chance of a random move"),
-    "alpha": Option("α", SHARE, "step size of an update"),
+    "alpha": Option("α", SHARE, "step size: how far each update moves a value"),
     "gamma": Option("γ", SHARE, "discount on later rewards"),
-    "epsilon_decay": Option("decay", SHARE, "multiplies ε before each episode", 1.0),
-    "epsilon_min": Option("floor", SHARE, "where the decay of ε stops", 0.0),
+    "epsilon_decay": Option("ε decay", SHARE, "multiplies ε before each episode", 1.0),
+    "epsilon_min": Option("ε min", SHARE, "where the decay of ε stops", 0.0),
     "initial_q": Option("Q₀", START, "first values; LOW:HIGH draws them", 0.0, live=False),
     "visits": Option("visits", one_of("first", "every"), "which visits in an episode count"),
     "sample_average": Option("average", one_of(True, False), "average returns; ignore α", False),
@@ -153,11 +153,25 @@ def rounded(value: OptionValue) -> str:
     return number(value) if isinstance(value, float) else written(value)
 
 
-def brief(options: OptionValues, spelled: bool = False) -> list[str]:
-    """The settings worth a mention, as `α 0.5`, or spelled out as `alpha 0.5`."""
-    mentions = []
-    for name, option in OPTIONS.items():
-        if name in options and name != "max_steps" and options[name] != option.idle:
-            label = name if spelled and not option.symbol.isascii() else option.symbol
-            mentions.append(f"{label} {rounded(options[name])}")
-    return mentions
+def brief(options: OptionValues) -> list[str]:
+    """The settings worth a mention, such as `α 0.5`."""
+    return [
+        _mention(name, options[name])
+        for name, option in OPTIONS.items()
+        if name in options and name != "max_steps" and options[name] != option.idle
+    ]
+
+
+def _mention(name: str, value: OptionValue) -> str:
+    match name:
+        case "initial_q" if ":" in str(value):
+            return f"Q starts random in {str(value).replace(':', '–')}"
+        case "initial_q":
+            return f"Q starts at {rounded(value)}"
+        case "visits":
+            return f"{value}-visit"
+        case "sample_average":
+            return "sample averages"
+        case "gamma_t":
+            return "without γ^t"
+    return f"{OPTIONS[name].symbol} {rounded(value)}"

@@ -1,7 +1,7 @@
 """How numbers and users' text are written, on screen and in reports."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 
@@ -71,6 +71,31 @@ def _ever_shorter(size: float) -> Iterator[str]:
         if size >= unit:
             yield f"{size / unit:.0f}{name}"
     yield _short_exponent(f"{size:.0e}")
+
+
+def decimals_for(values: Iterable[float], room: int) -> int:
+    """How many places to give all of these, so that they line up in `room` characters."""
+    finite = [value for value in values if math.isfinite(value)]
+    largest = max(map(abs, finite), default=0)
+    if all(value == round(value) for value in finite):
+        return 0
+    whole = max(len(f"{value:.0f}") for value in finite)
+    if largest < 1 and room < 5:
+        whole -= 1  # the 0 before the point is left out
+    wanted = 2 if largest >= 1 else 3 if largest >= 0.1 else 4
+    return max(min(wanted, room - whole - 1), 0)
+
+
+@lru_cache(maxsize=4096)
+def with_decimals(value: float, decimals: int, room: int) -> str:
+    """Unless that is too long, or would pass a small value off as 0."""
+    text = f"{value + 0.0:.{decimals}f}"
+    if len(text) > room:
+        text = text.replace("0.", ".", 1) if abs(value) < 1 else text
+    is_lost = value != 0 and not text.strip("-0.")
+    if len(text) > room or is_lost or not math.isfinite(value):
+        return squeezed(value, room)
+    return text.replace("-", "−")
 
 
 def fitted(value: float, room: int) -> str:

@@ -1,6 +1,7 @@
 """Draws an emulated terminal's screen as an image, the way a terminal would."""
 
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import matplotlib
@@ -13,7 +14,7 @@ NAMED = {
     "red": "cd0000",
     "green": "00cd00",
     "brown": "cdcd00",
-    "blue": "0000c8",
+    "blue": "0000ee",
     "magenta": "cd00cd",
     "cyan": "00cdcd",
     "white": "e5e5e5",
@@ -21,12 +22,14 @@ NAMED = {
     "brightred": "ff5050",
     "brightbrown": "ffff00",
     "brightyellow": "ffff00",
+    "brightblue": "5c5cff",
     "brightmagenta": "ff00ff",
     "bfightmagenta": "ff00ff",  # as pyte spells it
     "brightcyan": "00ffff",
     "brightwhite": "ffffff",
 }
-POSTS = " ╹╺┗╻┃┏┣╸┛━┻┓┫┳╋"
+# Lines, by which of up, right, down and left (1, 2, 4, 8) they run to; and their widths.
+LINES = {" ╹╺┗╻┃┏┣╸┛━┻┓┫┳╋": 4, " ╵╶└╷│┌├╴┘─┴┐┤┬┼": 2, "   ╚ ║╔╠ ╝═╩╗╣╦╬": 6}
 DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 
 
@@ -54,16 +57,30 @@ def _tile(char):
         for bit, (x, y) in enumerate(DOTS):
             if code >> bit & 1:
                 pen.rectangle((1 + 5 * x, 1 + 5 * y, 3 + 5 * x, 3 + 5 * y), fg)
-    elif char.data.strip() and char.data in POSTS:
-        arms = [(4, 0, 6, 11), (4, 9, WIDTH, 11), (4, 9, 6, HEIGHT), (0, 9, 6, 11)]
-        for bit, arm in enumerate(arms):
-            if POSTS.index(char.data) >> bit & 1:
-                pen.rectangle(arm, fg)
+    elif char.data == "▀":
+        pen.rectangle((0, 0, WIDTH, HEIGHT // 2 - 1), fg)
+    elif char.data in ("░", "▒", "▓"):
+        for x, y in product(range(0, WIDTH, 2), range(0, HEIGHT, 2)):
+            if (0, 2, 3, 1)[x // 2 % 2 + y % 4] < " ░▒▓".index(char.data):
+                pen.rectangle((x, y, x + 1, y + 1), fg)
+    elif lines := next((one for one in LINES if char.data.strip() and char.data in one), None):
+        _draw_arms(pen, lines.index(char.data), LINES[lines], fg)
+        if "═" in lines:
+            _draw_arms(pen, lines.index(char.data), 2, bg)
     else:
         pen.text((0, 0), char.data, fg, _font(char.bold))
     if char.underscore:
         pen.line((0, HEIGHT - 2, WIDTH, HEIGHT - 2), fg)
     return tile
+
+
+def _draw_arms(pen, arms, width, colour):
+    left, top = (WIDTH - width) // 2, (HEIGHT - width) // 2
+    right, bottom = left + width - 1, top + width - 1
+    up, down = (left, 0, right, bottom), (left, top, right, HEIGHT)
+    for bit, arm in enumerate([up, (left, top, WIDTH, bottom), down, (0, top, right, bottom)]):
+        if arms >> bit & 1:
+            pen.rectangle(arm, colour)
 
 
 def picture(screen):

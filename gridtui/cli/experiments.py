@@ -13,7 +13,7 @@ from gridtui.cli.loading import world_in
 from gridtui.cli.options import Given, as_list, names_in, settings_in
 from gridtui.cli.printing import page_for, print_json, tell
 from gridtui.engine import compiler
-from gridtui.engine.setup import check_used, load_algorithm, require_learner
+from gridtui.engine.setup import check_used, load_algorithm, opening_algorithm, require_learner
 from gridtui.experiment import Job, run_job
 from gridtui.experiment.comparison import Comparison, Variations, setups_for
 from gridtui.experiment.job import check_size
@@ -54,7 +54,8 @@ def _run(given: Given, names: Sequence[str], variations: Variations, many: bool)
 
     # What a user's learner prints must not end up among the results.
     with redirect_stdout(sys.stderr):
-        usual = world.learners[:3] if many else world.learners[:1]
+        opening = opening_algorithm(world, variations, must_learn=True)
+        usual = world.learners[:3] if many else [opening.name]
         learners = [require_learner(load_algorithm(name), world.name) for name in names or usual]
         check_used(variations, learners, flag)
         setups = setups_for(world, learners, variations)

@@ -10,13 +10,12 @@ from gridtui.cli.loading import world_in
 from gridtui.cli.options import Given, settings_in
 from gridtui.cli.printing import tell
 from gridtui.cli.visitors import visitors_wishes
-from gridtui.engine.setup import check_used, load_algorithm, require_learner
+from gridtui.engine.setup import check_used, load_algorithm, opening_algorithm, require_learner
 from gridtui.errors import InputError, nearest
 from gridtui.settings import flag
 from gridtui.tui.allowance import KIOSK, OWNER
 from gridtui.tui.request import FirstScreen, Request
-
-MOST_RACERS = 6
+from gridtui.worlds.spec import MOST_RACERS
 
 
 def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
@@ -25,7 +24,7 @@ def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
         _check_built_in(given["world"], names)
         given = {**given, **visitors_wishes(os.environ.get("SSH_ORIGINAL_COMMAND", ""))}
     world = world_in(given, otherwise=catalog.WORLDS[0])
-    usual = world.learners[:3] if racing else world.learners[:1]
+    usual = world.racers if racing else [opening_algorithm(world, settings_in(given)).name]
     algorithms = [load_algorithm(name) for name in names or usual]
     if racing:
         for algorithm in algorithms:

@@ -9,12 +9,23 @@ import numpy as np
 from gridtui.arrays import Floats
 from gridtui.draw.scales import round_inward, round_outward
 
+EIGHTH = 1 / 8
+LEAST_RANGE = 4  # of bars on a log scale: the top of the axis, over the lowest bar
+
 
 class Series(NamedTuple):
     name: str
     x: Floats
     y: Floats | None
     band: tuple[Floats, Floats] | None = None
+
+
+class Level(NamedTuple):
+    """A height to mark."""
+
+    value: float
+    name: str = "best"
+    since: float = 0  # the x from which it holds
 
 
 class Chart(NamedTuple):
@@ -24,12 +35,15 @@ class Chart(NamedTuple):
     y_name: str = ""  # where it differs from the title
     log: bool = False
     bars: bool = False
-    best: float | None = None  # a level to mark
-    best_name: str = "best"
+    level: Level | None = None
+    aim: Level | None = None  # a second one, for where there is room
     marks: Sequence[tuple[float, str]] = ()  # moments on the x axis
     ticks: Sequence[float] = ()  # the x values, where they are a few settings
     empty: str = ""  # what to say while there is nothing to draw
     floor: float | None = None  # hide what is far below the part that matters
+    better: str = ""  # which way is better
+    place: str = ""  # in the round of charts, such as 1/6
+    action: str = ""  # for a click, with {} for the x
 
 
 class Axes(NamedTuple):
@@ -48,6 +62,12 @@ class Axes(NamedTuple):
         low, high = bend(self.low), bend(self.high)
         share: Floats = (bend(np.clip(y, self.low, self.high)) - low) / (high - low)
         return share
+
+    def aligned(self, level: float, rows: int) -> "Axes":
+        """A log axis, stretched so that a bar of this level fills the first eighth of a row."""
+        share = min(float(self.up(level)), (rows - 1 + EIGHTH) / rows)
+        wanted = (math.ceil(share * rows - EIGHTH - 1e-9) + EIGHTH) / rows
+        return self._replace(low=(level / self.high**wanted) ** (1 / (1 - wanted)))
 
     def ticks(self, about: int) -> list[float]:
         """Round values to label, the roundest first."""
@@ -75,7 +95,7 @@ def fit_axes(chart: Chart, series: list[Series]) -> Axes:
 
 def _heights(chart: Chart, series: list[Series]) -> Floats:
     """Those that the axis should hold."""
-    parts: list[Floats] = [np.array([] if chart.best is None else [chart.best])]
+    parts: list[Floats] = [np.array([level.value for level in (chart.level, chart.aim) if level])]
     for one in series:
         # A curve's own band may be cut off: one wild run must not flatten every curve.
         parts += [one.y] if one.y is not None else one.band or ()
@@ -89,14 +109,22 @@ def _limits(chart: Chart, heights: Floats) -> tuple[float, float]:
     if chart.floor is not None and chart.floor < high:
         low = max(low, chart.floor)
 
+    best = chart.level.value if chart.level else None
+    if (
+        chart.bars and chart.log
+    ):  # a bar stands on a base well below it, so that small gaps look small
+        return (low if low == best else round_inward(low / 2)), round_outward(
+            max(high, LEAST_RANGE * (best or low))
+        )
+
     # Round the ends, unless that would hide the best level or flatten a narrow range.
-    if low != chart.best and high - low > abs(high) / 4:
+    if low != best and high - low > abs(high) / 4:
         low = round_inward(low) if low > 0 else round_outward(low)
         if not chart.log and 0 < low < high / 4:
             low = 0
-    if chart.bars and not chart.log:
+    if chart.bars:
         low = min(low, 0)
-    if high != chart.best and high - low > abs(high) / 4:
+    if high != best and high - low > abs(high) / 4:
         high = round_outward(high) if high > 0 else round_inward(high)
 
     if high > low:
@@ -106,9 +134,17 @@ def _limits(chart: Chart, heights: Floats) -> tuple[float, float]:
     return low, low + (abs(low) or 1)
 
 
-def steps_chart(series: Sequence[Series], best: float) -> Chart:
-    level = round(best, 2) if math.isfinite(best) else None
-    return Chart("Steps per episode", "episode", series, log=True, best=level)
+def steps_chart(series: Sequence[Series], best: float, is_a_mean: bool) -> Chart:
+    level = Level(round(best, 2), "best on average" if is_a_mean else "best")
+    is_known = math.isfinite(best)
+    return Chart(
+        "Steps per episode",
+        "episode",
+        series,
+        log=True,
+        better="fewer",
+        level=level if is_known else None,
+    )
 
 
 def return_chart(series: Sequence[Series], name: str) -> Chart:
@@ -119,7 +155,9 @@ def return_chart(series: Sequence[Series], name: str) -> Chart:
         late = min(float(y[len(y) * 3 // 4 :].mean()) for y in long)
         highest = max(float(y.max()) for y in long)
         floor = late - 1.2 * max(highest - late, abs(late) / 2)
-    return Chart(f"{name.capitalize()} per episode", "episode", series, floor=floor)
+    return Chart(
+        f"{name.capitalize()} per episode", "episode", series, floor=floor, better="higher"
+    )
 
 
 def progress_chart(series: Sequence[Series]) -> Chart:

@@ -3,17 +3,41 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from rich.cells import cell_len
 from rich.segment import Segment
 
 from gridtui.draw.glyphs import TO_ASCII
 from gridtui.draw.palette import Colour, Ink, Palette, on_ground, style_of
+from gridtui.timeline.phrases import Phrase
 from gridtui.words import plain
 
 Span = tuple[str, Ink]
 Line = Sequence[Span]
+
+
+class Button(str):
+    """Text that does something when it is clicked."""
+
+    action: str
+
+    def __new__(cls, text: str, action: str) -> Self:
+        button = super().__new__(cls, text)
+        button.action = action
+        return button
+
+
+class Spot(NamedTuple):
+    """A place to click."""
+
+    columns: range
+    rows: range
+    action: str
+
+
+def inked(words: Phrase, palette: Palette) -> list[Span]:
+    return [(text, getattr(palette, role)) for text, role in words]
 
 
 def width_of(line: Line) -> int:
@@ -42,6 +66,7 @@ class Canvas:
         blank = on_ground(Ink(), bg or palette.paper)
         self.chars = [[" "] * width for _ in range(height)]
         self.inks = [[blank] * width for _ in range(height)]
+        self.spots: list[Spot] = []
 
     def put(self, x: int, y: int, text: str, ink: Ink, limit: int | None = None) -> int:
         """Write text, cut with … at column `limit` or the edge. Returns the column after it."""
@@ -58,7 +83,13 @@ class Canvas:
             ink = on_ground(ink, self.inks[y][x].bg)
         self.chars[y][x : x + len(cells)] = cells
         self.inks[y][x : x + len(cells)] = [ink] * len(cells)
+        if type(text) is Button:
+            self.spots.append(Spot(range(x, x + len(cells)), range(y, y + 1), text.action))
         return x + len(cells)
+
+    def action_at(self, x: int, y: int) -> str | None:
+        here = (spot for spot in reversed(self.spots) if x in spot.columns and y in spot.rows)
+        return next((spot.action for spot in here), None)
 
     def write(self, x: int, y: int, line: Line, limit: int | None = None) -> int:
         for text, ink in line:
@@ -82,6 +113,8 @@ class Canvas:
             chars[x:end], inks[x:end] = other.chars[row - y], other.inks[row - y]
             if end > self.width:
                 del chars[self.width :], inks[self.width :]
+        for columns, rows, action in other.spots:
+            self.spots.append(Spot(_shifted(columns, x), _shifted(rows, y), action))
 
     def segments(self, y: int) -> list[Segment]:
         runs = groupby(zip(self.chars[y], self.inks[y], strict=True), key=lambda cell: cell[1])
@@ -89,6 +122,10 @@ class Canvas:
 
     def __str__(self) -> str:
         return "\n".join("".join(row).rstrip() for row in self.chars)
+
+
+def _shifted(places: range, by: int) -> range:
+    return range(places.start + by, places.stop + by)
 
 
 class Surface(NamedTuple):

@@ -5,145 +5,178 @@ from typing import NamedTuple
 
 from gridtui.draw import glyphs
 from gridtui.draw.canvas import Canvas
-from gridtui.draw.palette import Colour, Ink, Palette
+from gridtui.draw.palette import Colour, Ink, Palette, pens_on
+from gridtui.draw.wedges import Side, draw_wedges
 from gridtui.worlds.motion import DIRECTIONS
+
+MOST_WIND_ARROWS = 3
 
 
 class Look(NamedTuple):
     """What a cell shows. Equal looks are drawn once."""
 
     bg: Colour
-    middle: str
-    ink: Ink  # of the middle
-    marker: str = ""  # beside the middle: the agent, the start, the trail
-    marker_ink: Ink = Ink()
-    solid: Ink | None = None  # everything in this one ink
+    middle: str = ""
+    is_a_number: bool = False  # the middle is
+    marker: str = ""  # beside the middle: the agent, or the tile's letter
+    solid: Ink | None = None  # the whole cell in this one ink
     fill: str = ""  # a texture
     wind: int = 0
+    is_fresh: bool = False  # nothing is learned here yet, so the wind need not step back
     label: str = ""
-    tag: str = ""
-    table: tuple[str, ...] = ()  # by action
-    greedy: tuple[bool, ...] = ()
-    lit: bool = False
-    cursor: bool = False
+    note: str = ""  # small print
+    note_ink: Ink | None = None
+    sides: tuple[Side, ...] = ()  # by action
+    has_cursor: bool = False
     wall_right: bool = False
     wall_below: bool = False
 
 
-def room_for_table(actions: int) -> tuple[int, int]:
-    """The smallest inside of a cell that holds a number for each action."""
-    return (11, 3) if actions == 4 else (14, 3)
+def room_for_a_move(actions: int, width: int, height: int) -> int:
+    """The characters for each move's number inside a cell; 0 if they do not fit."""
+    room = (width - 1) // 2 if actions == 4 else (width - 2) // 3
+    return room if height >= 3 and room >= 3 else 0
 
 
-@lru_cache(maxsize=1024)
-def draw_cell(look: Look, width: int, height: int, seams: bool, palette: Palette) -> Canvas:
+class DrawnCell(Canvas):
     """With `seams`, the last column and an underline mark its edges; `inside` is the rest."""
-    cell = Canvas(width, height, palette, look.bg)
-    has_seam_column = seams and (width > 2 or look.wall_right)
-    inside = width - 1 if has_seam_column else width
 
-    if seams:
-        _draw_seams(cell, look, inside)
-    if look.fill or (look.solid and look.solid.reverse):
-        for y in range(height):
-            cell.put(0, y, (look.fill or " ") * width, look.solid or look.ink)
-    _draw_small_print(cell, look, inside)
-    has_number_for_staying = len(look.table) == len(DIRECTIONS)
-    if look.marker or not has_number_for_staying:
-        _draw_middle(cell, look, inside)
-    if look.cursor:
-        _draw_cursor(cell, look)
-    return cell
+    def __init__(self, look: Look, width: int, height: int, seams: bool, palette: Palette) -> None:
+        super().__init__(width, height, palette, look.solid.bg if look.solid else look.bg)
+        self.look = look
+        self.inside = width - 1 if seams and (width > 2 or look.wall_right) else width
+        self.middle_row = (height - 1) // 2
+        self.written: set[tuple[int, int]] = set()  # the places that a path passes behind
 
+        self.has_wedges = any(side.shade or side.texture for side in look.sides)
+        if look.fill or (look.solid and look.solid.reverse):
+            for y in range(height):
+                self.put(0, y, (look.fill or " ") * width, look.solid or Ink())
+        elif self.has_wedges:
+            draw_wedges(self, look.sides, self.inside)
+        elif seams:
+            self._draw_seams()
+        self._draw_small_print()
+        self._draw_sides()
+        self._draw_middle()
+        self._draw_note()
+        if seams:
+            self._draw_walls()
+        if look.has_cursor and not palette.has_colour:
+            self._draw_cursor()
 
-def _draw_small_print(cell: Canvas, look: Look, inside: int) -> None:
-    """The wind, a tag, a label and the moves' numbers: each only where it covers nothing else."""
-    palette, height = cell.palette, cell.height
+    def _write(self, x: int, y: int, text: str, pen: str, ink: Ink | None = None) -> None:
+        """In one of the `Pens` for what is behind each character, unless an ink is given."""
+        x = max(min(x, self.inside - len(text)), 0)
+        for at, char in enumerate(text[: self.width - x], x):
+            behind = self.inks[y][at]
+            is_upper = self.chars[y][at] == glyphs.UPPER_HALF and y <= self.middle_row
+            shade = behind.fg if is_upper else behind.bg
+            own = ink or getattr(pens_on(shade, self.palette), pen)._replace(bg=shade)
+            solid = self.look.solid
+            self.put(at, y, char, solid if solid and not ink and pen == "strong" else own)
+            if pen in ("strong", "plain") or (pen == "quiet" and text[-1].isdigit()):
+                self.written.add((at, y))
 
-    def put(x: int, y: int, text: str, ink: Ink) -> None:
-        x = max(x, 0)
-        cell.put(x, y, text[: inside - x], look.solid or ink)
-
-    if height > 1 and not look.tag:
-        wind = (glyphs.WIND_UP if look.wind > 0 else glyphs.WIND_DOWN) * min(abs(look.wind), 3)
-        put(inside - len(wind), height - 1, wind, palette.wind)
-    has_spare_corner = not look.table or height > 3 or (len(look.table) == 4 and inside >= 15)
-    if height > 1 and has_spare_corner:
-        put(0, height - 1, look.tag, palette.strong)
-    if height > 2 or inside > 6:
-        put(1 if inside > 14 else 0, 0, look.label, palette.quiet)
-    best_ink = look.ink if look.ink == palette.path else palette.strong
-    for x, y, text, is_best in _table_places(look, inside, height):
-        put(x, y, text, best_ink if is_best else palette.quiet)
-
-
-def _draw_cursor(cell: Canvas, look: Look) -> None:
-    """In brackets: below the contents where there is a row to spare, so that it hides nothing."""
-    opening, closing = glyphs.CURSOR
-    is_tall, is_wide = cell.height > 1, cell.width > 2
-    if is_tall or (is_wide and not look.marker):
-        cell.put(0, cell.height - 1, opening, cell.palette.cursor)
-    if is_tall or is_wide:
-        cell.put(cell.width - 1, cell.height - 1, closing, cell.palette.cursor)
-
-
-def _draw_seams(cell: Canvas, look: Look, inside: int) -> None:
-    palette, bottom = cell.palette, cell.height - 1
-    if bottom and not look.fill:
+    def _draw_seams(self) -> None:
+        palette, bottom = self.palette, self.height - 1
+        if not bottom:
+            return
         # An underline, unlike a block, can share a character with the seam on the right.
-        seam = glyphs.EDGE_RIGHT if palette.has_colour else glyphs.MARK  # never like a wall
-        for y in range(cell.height):
+        seam = glyphs.EDGE_RIGHT if palette.has_colour and not palette.ascii else " "
+        for y in range(self.height):
             ink = Ink(palette.seam, underline=y == bottom and palette.has_colour)
-            cell.put(0, y, seam.rjust(cell.width), ink)
-    if look.wall_below:
-        cell.put(0, bottom, glyphs.EDGE_BELOW * cell.width, palette.thin_wall)
-    if look.wall_right:
-        ink = palette.thin_wall._replace(underline=look.wall_below)
-        cell.put(inside, 0, glyphs.EDGE_RIGHT, ink)
+            self.put(0, y, seam.rjust(self.width), ink)
+
+    def _draw_walls(self) -> None:
+        look, ink = self.look, self.palette.thin_wall
+        if look.wall_below:
+            for x, char in enumerate(self.chars[0]):
+                is_blank = char in (" ", glyphs.UNDECIDED)
+                underlined = self.inks[0][x]._replace(underline=True)
+                self.put(x, 0, *((glyphs.EDGE_BELOW, ink) if is_blank else (char, underlined)))
+        if look.wall_right:
+            self.put(self.inside, 0, glyphs.EDGE_RIGHT, ink._replace(underline=look.wall_below))
+
+    def _draw_small_print(self) -> None:
+        look = self.look
+        if self.height > 1 and look.wind and not self.has_wedges and len(look.note) < 2:
+            arrow, strength = glyphs.WIND_UP if look.wind > 0 else glyphs.WIND_DOWN, abs(look.wind)
+            wind = arrow * strength if strength <= MOST_WIND_ARROWS else f"{arrow}{strength}"
+            self._write(self.inside, self.height - 1, wind, "strong" if look.is_fresh else "quiet")
+            self.written.clear()  # a path passes over the wind
+        if self.height > 2 or self.inside > 6:
+            self._write(1 if self.inside > 12 else 0, 0, look.label, "quiet")
+
+    def _draw_sides(self) -> None:
+        """Each move's number, on its own side."""
+        inside, last_row = self.inside, self.height - 1 - (self.height > 4)
+        for side, way in zip(self.look.sides, DIRECTIONS, strict=False):
+            x = {-1: 0, 0: (inside - len(side.number) + 1) // 2, 1: inside}[way.right]
+            y = {-1: 0, 0: self.middle_row, 1: last_row}[way.down]
+            self._write(x, y, side.number, "strong" if side.is_best else "quiet")
+
+    def _draw_middle(self) -> None:
+        look, centre, y = self.look, self.inside // 2, self.middle_row
+        marker, middle = look.marker, look.middle
+        if any(side.number for side in look.sides):  # which leave room for one sign
+            middle = (
+                "" if marker or len(middle) > 1 or len(look.sides) == len(DIRECTIONS) else middle
+            )
+        if self.has_wedges:
+            is_shown = len(middle) == 1 and middle != glyphs.UNDECIDED and self.height > 1
+            ink = self.palette.agent if marker == glyphs.AGENT else None
+            sign = marker or middle * is_shown
+            self._write((self.inside - 1) // 2, y, sign, "strong" if marker else "quiet", ink)
+            return
+        if look.is_a_number and marker and self.height > 1:  # S beside 15 would read as S15
+            self._write(0, self.height - 1, marker, "strong")
+            marker = ""
+        if len(marker) + len(middle) > self.inside or (marker and look.is_a_number):
+            middle = ""  # the agent and the start matter more than what is under them
+        if marker and middle == glyphs.UNDECIDED:
+            middle = " "
+
+        x = min(max(centre - len(middle) // 2, len(marker)), self.inside - len(middle))
+        if middle.strip():
+            self._write(x, y, middle, self._middle_pen)
+        is_in_the_middle = not middle and self.inside > 2
+        self._write(centre if is_in_the_middle else x - len(marker), y, marker, "strong")
+
+    @property
+    def _middle_pen(self) -> str:
+        if self.look.middle == glyphs.UNDECIDED:
+            return "faint"
+        if self.look.solid:
+            return "strong"
+        return "plain" if self.look.is_a_number else "quiet"
+
+    def _draw_note(self) -> None:
+        """Below the middle. In a cell of one row it goes beside it, or else takes its place."""
+        look, note = self.look, self.look.note
+        pen = "faint" if note == glyphs.TRAIL else "strong"
+        if self.height > 1:
+            is_centred = look.solid and not look.note_ink and not look.sides
+            x = (self.inside - len(note) + 1) // 2 if is_centred else 0
+            y = min(self.middle_row + 1, self.height - 1) if is_centred else self.height - 1
+            y -= self.has_wedges and self.height > 2  # their last row is half a gap
+            if not (look.marker and look.is_a_number) or look.note_ink:
+                self._write(x, y, note, pen, look.note_ink)
+        elif look.note_ink and note and look.marker != glyphs.AGENT:
+            self._write(0, 0, note.center(self.inside), pen, look.note_ink)
+        elif len(note) == 1 and self.chars[0][0] == " ":
+            self._write(0, 0, note, pen)
+        elif len(note) > 1 and look.solid:
+            self._write(0, 0, f"{look.marker or look.middle} {note}".center(self.inside), pen)
+
+    def _draw_cursor(self) -> None:
+        """In brackets: below the contents where there is a row to spare, to hide nothing."""
+        opening, closing = glyphs.CURSOR
+        is_tall, is_wide = self.height > 1, self.width > 2
+        if is_tall or (is_wide and not self.look.marker):
+            self.put(0, self.height - 1, opening, self.palette.cursor)
+        if is_tall or is_wide:
+            self.put(self.width - 1, self.height - 1, closing, self.palette.cursor)
 
 
-def _draw_middle(cell: Canvas, look: Look, inside: int) -> None:
-    marker, middle, y = look.marker, look.middle, (cell.height - 1) // 2
-    if cell.height > 1 and any(map(str.isdigit, middle)):  # S beside 15 would read as S15
-        cell.put(0, cell.height - 1, marker, look.solid or look.marker_ink)
-        marker = ""
-    if len(marker) + len(middle) > inside:
-        # The agent and the start matter more than what is under them; a trail matters less.
-        is_trail = marker in glyphs.TRAIL + glyphs.ON_PATH
-        marker, middle = ("", middle) if is_trail else (marker, "")
-    x = _middle_column(inside, len(marker), len(middle))
-    ink = look.solid or look.ink
-    if look.lit and not look.solid:
-        ink = cell.palette.lit
-        if inside > 3 and not look.table:
-            start = max(x - 1, 0)
-            cell.put(start, y, " " * (min(x + len(middle) + 1, inside) - start), ink)
-    underlined = look.wall_below and cell.height == 1
-    if not (underlined and middle == glyphs.UNLEARNED):
-        cell.put(x, y, middle, ink._replace(underline=ink.underline or underlined))
-    shares_ink = look.solid or (look.lit and marker != glyphs.WRONG)
-    marker_ink = ink if shares_ink else look.marker_ink
-    cell.put(x - len(marker), y, marker, marker_ink._replace(underline=underlined))
-
-
-def _middle_column(inside: int, marker: int, middle: int) -> int:
-    """From the widths of the three. The marker stands just left of the middle."""
-    if not middle:
-        return min(inside // 2 + 1, inside)
-    spare = inside - middle
-    centred = (spare + 1) // 2 if inside < 6 else spare // 2
-    return min(max(centred, marker), spare)
-
-
-def _table_places(look: Look, width: int, height: int) -> list[tuple[int, int, str, bool]]:
-    """Each action's number, on the side of the cell that it points to."""
-    places = []
-    reach = min(width // 2, 10)
-    left, right = width // 2 - reach, min(width // 2 + reach + 1, width)
-    rise = 1 if height < 7 else 2
-    for text, is_best, way in zip(look.table, look.greedy, DIRECTIONS, strict=False):
-        x = {-1: left, 0: (width - len(text) + 1) // 2, 1: right - len(text)}[way.right]
-        y = (height - 1) // 2 + way.down * rise
-        if way.down or way.right or not look.marker:
-            places.append((x, y, text, is_best))
-    return places
+draw_cell = lru_cache(maxsize=1024)(DrawnCell)

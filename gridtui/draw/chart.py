@@ -1,212 +1,209 @@
-"""Charts in characters: bars for a sparkline, dots for curves, shading for bands."""
+"""A chart in characters: its title, its axes and its labels, round a `Plot`."""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gridtui.arrays import Floats
 from gridtui.draw import glyphs
-from gridtui.draw.axes import Axes, Chart, fit_axes
-from gridtui.draw.canvas import Canvas, Span, width_of
-from gridtui.draw.palette import Ink, Palette
-from gridtui.words import fitted, number, squeezed
+from gridtui.draw.axes import Axes, Chart, Series, fit_axes
+from gridtui.draw.canvas import Button, Canvas, Line, Spot, width_of
+from gridtui.draw.palette import Palette
+from gridtui.draw.panels.text import pack, wrap
+from gridtui.draw.plot import Plot, band_key, in_bars, level_glyph, row_at, series_key
+from gridtui.words import fitted, number
 
 AXIS_WIDTH = 7
-_NO_DOTS = 0x2800
-_BRAILLE = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))  # [column][row]
-_SERIES_MARKS = "*o+x#%&@"  # tell curves apart where colour and Braille are missing
+LOW_ROWS = 4  # up to this height, the title stands beside the plot
+SIDE_WIDTH = 19
+NEXT_CHART = "next_chart(1)"
 
 
 def draw_chart(chart: Chart, width: int, height: int, palette: Palette) -> Canvas:
     canvas = Canvas(width, height, palette)
     series = [one for one in chart.series if len(one.x)]
-    has_x_axis = height >= 7 and bool(series)
-    if not series:
-        canvas.put(0, 0, chart.title, palette.faint)
-        canvas.put(AXIS_WIDTH, height // 2, chart.empty, palette.faint)
+    axes = fit_axes(chart, series) if series else None
+    margin = _room_for_names(chart, width, height, palette)
+    if height <= LOW_ROWS and width > 2 * SIDE_WIDTH:
+        left, top = _draw_side(canvas, chart), 0
+    else:
+        left, top = 0, _draw_heading(canvas, chart, axes, has_key=not margin)
+    if axes is None:
+        room = max(width - left - AXIS_WIDTH, 1)
+        lines = wrap([(chart.empty, palette.faint)], room)
+        canvas.write_lines(left + AXIS_WIDTH, max((height + top - len(lines)) // 2, top), lines)
         return canvas
 
-    axes = fit_axes(chart, series)
-    extent = "" if has_x_axis else f"to {chart.x_name} {number(axes.right)}"
-    top = _draw_heading(canvas, chart, extent)
-    bottom = height - 1 if has_x_axis else height
-    plot = Canvas(width - AXIS_WIDTH, max(bottom - top, 1), palette)
-    if chart.best is not None:
-        row = _row(axes.up(chart.best), plot.height)
-        plot.put(0, row, glyphs.LEVEL * plot.width, palette.faint)
-    for one in series:
-        if one.band is not None:
-            _draw_band(plot, axes, one.x, one.band)
-    for index, one in enumerate(chart.series):
-        if one.y is not None and len(one.x):
-            if chart.bars and len(series) == 1:
-                _draw_bars(plot, axes, one.x, one.y)
-            else:
-                _draw_curve(plot, axes, one.x, one.y, index, alone=len(series) == 1)
-    _draw_marks(plot, axes, chart.marks)
-    canvas.paste(AXIS_WIDTH, top, plot)
-    _draw_y_axis(canvas, axes, chart.best, top, plot.height)
+    has_x_axis = height - top > 2
+    rows, left = max(height - top - has_x_axis, 1), left + AXIS_WIDTH
+    if chart.bars and len(series) == 1:  # a bar may be the mean of several, and so lower than any
+        axes = fit_axes(chart, [in_bars(series[0], axes, width - left - margin)])
+    labelled = axes
+    if chart.level and chart.bars:
+        axes = axes.aligned(chart.level.value, rows)
+    plot = Plot(axes, width - left - margin, rows, palette)
+    ends = _fill(plot, chart, alone=sum(one.y is not None for one in series) == 1)
+    canvas.paste(left, top, plot)
+    if margin:
+        _draw_names(canvas, chart, ends, left, top, rows)
+    _draw_y_axis(canvas, chart, plot, labelled, left - AXIS_WIDTH, top)
     if has_x_axis:
-        _draw_x_axis(canvas, axes, chart)
+        _draw_x_axis(canvas, chart, plot, left)
+    else:  # only its last tick, where the plot leaves room
+        tick = f"{chart.x_name} {number(axes.right)}"
+        if "".join(plot.chars[0][-len(tick) :]).isspace():
+            canvas.put(left + plot.width - len(tick), top, tick, palette.faint)
+    if chart.action:
+        for column in range(plot.width):
+            x = math.ceil((column + 0.5) / plot.width * axes.right)
+            columns = range(left + column, left + column + 1)
+            canvas.spots.append(Spot(columns, range(top, height), chart.action.format(x)))
     return canvas
 
 
-def _ink(palette: Palette, index: int) -> Ink:
-    return palette.series[index % len(palette.series)]
-
-
-def _is_dotted(palette: Palette, alone: bool) -> bool:
-    return not palette.ascii and (palette.has_colour or alone)
-
-
-def series_key(palette: Palette, index: int, name: str) -> Span:
-    mark = "━" if _is_dotted(palette, False) else _SERIES_MARKS[index % len(_SERIES_MARKS)]
-    return f"{mark} {name}", _ink(palette, index)
-
-
-def _draw_heading(canvas: Canvas, chart: Chart, extent: str) -> int:
-    """The title and the key. Returns the rows used."""
-    palette, y = canvas.palette, 0
-    best = f", {chart.best_name} {number(chart.best)}" if chart.best is not None else ""
-    x = canvas.put(0, 0, chart.title + (", log scale" if chart.log else "") + best, palette.faint)
+def _fill(plot: Plot, chart: Chart, alone: bool) -> dict[int, tuple[int, int]]:
+    """Returns where each curve ends."""
+    for level in (chart.aim if plot.height > LOW_ROWS else None, chart.level):
+        if level:
+            plot.draw_level(level, chart.bars)
     for index, one in enumerate(chart.series):
-        if one.name:
-            key = [series_key(palette, index, one.name)]
-            if one.y is None:
-                key = [_swatch(palette), (f" {one.name}", palette.faint)]
-            if x + 2 + width_of(key) > canvas.width and y < canvas.height - 5:
-                x, y = AXIS_WIDTH - 2, y + 1
-            x = canvas.write(x + 2, y, key)
-    if x + 2 + len(extent) <= canvas.width:
-        canvas.put(canvas.width - len(extent), y, extent, palette.faint)
-    return y + 1
+        if one.band is not None and len(one.x):
+            plot.draw_band(one.x, one.band, 0 if one.y is None else index)
+    ends = {}
+    for index, one in enumerate(chart.series):
+        if one.y is not None and len(one.x):
+            if chart.bars and len(chart.series) == 1:
+                plot.draw_bars(one.x, one.y)
+            else:
+                ends[index] = plot.draw_curve(one.x, one.y, index, alone)
+    plot.draw_marks(chart.marks)
+    return ends
 
 
-def _row(share: Floats | float, rows: int) -> int:
-    return min(int((1 - share) * rows), rows - 1)
+def _curves_with_names(chart: Chart) -> list[Series]:
+    return [one for one in chart.series if one.name and one.y is not None]
 
 
-def _resample(axes: Axes, x: Floats, y: Floats, columns: int, stepped: bool = False) -> Floats:
-    """The mean height in each column, up to the last point; nan where there is none."""
-    known = np.isfinite(y)
-    at, y = axes.across(x[known]) * columns, y[known]
-    if not len(at):
-        return np.full(columns, math.nan)
-    bins = np.clip(np.ceil(at).astype(int) - 1, 0, columns - 1)
-    points = np.bincount(bins)
-    filled = np.flatnonzero(points)
-    means = np.bincount(bins, y)[filled] / points[filled]
-    wanted = np.arange(filled[-1] + 1)
-    if stepped:
-        return axes.up(means[np.searchsorted(filled, wanted)])
-    return axes.up(np.interp(wanted, filled, means, left=math.nan))
+def _room_for_names(chart: Chart, width: int, height: int, palette: Palette) -> int:
+    """On the right, to label the curves at their ends; 0 where they get a key instead."""
+    names = [width_of([series_key(palette, 0, one.name)]) for one in _curves_with_names(chart)]
+    is_low = height <= LOW_ROWS
+    fits = names and (is_low or (max(names) <= width // 4 and len(names) <= height - 3))
+    return min(max(names), width // 4) + 1 if fits else 0
 
 
-def _draw_bars(plot: Canvas, axes: Axes, x: Floats, y: Floats) -> None:
-    shares = np.nan_to_num(_resample(axes, x, y, plot.width, stepped=True))
-    eighths = 1 + (shares * (8 * plot.height - 1)).round().astype(int)
-    for row in range(plot.height):
-        levels = np.clip(eighths - 8 * (plot.height - 1 - row), 0, 8).tolist()
-        bars = "".join([glyphs.BARS[level] for level in levels])
-        for run in re.finditer(r"\S+", bars):
-            plot.put(run.start(), row, run[0], plot.palette.bars)
+def _draw_names(
+    canvas: Canvas, chart: Chart, ends: dict[int, tuple[int, int]], left: int, top: int, rows: int
+) -> None:
+    """Each on a row of its own, as near to its curve's end as can be."""
+    by_height = sorted(ends, key=lambda index: (ends[index][1], -_last(chart.series[index])))
+    row, x = -1, left + max((column for column, _ in ends.values()), default=0) + 2
+    for place, index in enumerate(by_height):
+        row = max(min(ends[index][1], rows - len(by_height) + place), row + 1)
+        if row < rows:
+            canvas.put(x, top + row, *series_key(canvas.palette, index, chart.series[index].name))
 
 
-def _draw_curve(plot: Canvas, axes: Axes, x: Floats, y: Floats, index: int, alone: bool) -> None:
-    dotted = _is_dotted(plot.palette, alone)
-    across, down = (2, 4) if dotted else (1, 1)
-    shares = _resample(axes, x, y, plot.width * across).tolist()
-    dots: dict[tuple[int, int], int] = {}
-    for column, row in _joined_up(shares, plot.height * down):
-        place = column // across, row // down
-        dots[place] = dots.get(place, 0) | _BRAILLE[column % across][row % down]
-
-    mark, ink = _SERIES_MARKS[index % len(_SERIES_MARKS)], _ink(plot.palette, index)
-    for (column, row), bits in dots.items():
-        # Where curves share a character, keep the dots of both, and let the colours take turns.
-        under = ord(plot.chars[row][column]) - _NO_DOTS
-        is_shared = 0 <= under < 256
-        if is_shared:
-            bits |= under
-        glyph = chr(_NO_DOTS + bits) if dotted else mark
-        is_others_turn = is_shared and column % 2 == 1
-        plot.put(column, row, glyph, plot.inks[row][column] if is_others_turn else ink)
+def _last(series: Series) -> float:
+    return 0 if series.y is None else float(np.nan_to_num(series.y[-1]))
 
 
-def _joined_up(shares: list[float], rows: int) -> Iterator[tuple[int, int]]:
-    """Each column's dot, with those that lead up or down to it from the column before."""
-    before = None
-    for column, share in enumerate(shares):
-        if math.isnan(share):
-            continue
-        row = _row(share, rows)
-        first = last = row
-        if before is not None:
-            first, last = min(row, before + 1), max(row, before - 1)
-        yield from ((column, between) for between in range(first, last + 1))
-        before = row
+def _title(chart: Chart, palette: Palette) -> list[Line]:
+    """The title, and its place in the round."""
+    place = [
+        (Button("c", NEXT_CHART), palette.accent),
+        (Button(f" {chart.place}", NEXT_CHART), palette.faint),
+    ]
+    return [[(chart.title, palette.text)], *([place] if chart.place else [])]
 
 
-def _swatch(palette: Palette) -> Span:
-    return " " if palette.band else glyphs.BAND, Ink(bg=palette.band)
+def _notes(chart: Chart, axes: Axes | None, palette: Palette) -> list[Line]:
+    notes: list[Line] = [[("log scale", palette.faint)]] if chart.log else []
+    if chart.better:
+        notes.append([(f"{chart.better} is better", palette.faint)])
+    for level in (chart.level, chart.aim):
+        if level:
+            line = level_glyph(chart.bars) * 2
+            notes.append([(f"{line} {level.name} {number(level.value)}", palette.faint)])
+    if axes and axes.is_clipped:
+        notes.append([(f"{glyphs.OFF_THE_SCALE} off the scale", palette.faint)])
+    bands = [one for one in chart.series if one.y is None]
+    return [[band_key(palette), (f" {one.name}", palette.faint)] for one in bands] + notes
 
 
-def _draw_band(plot: Canvas, axes: Axes, x: Floats, band: tuple[Floats, Floats]) -> None:
-    lows, highs = (_resample(axes, x, edge, plot.width).tolist() for edge in band)
-    # Shade a row if the band covers its middle. A sparkline has so few that touching will do.
-    reach = 0.5 / plot.height if plot.height < 5 else 0
-    for column, (low, high) in enumerate(zip(lows, highs, strict=False)):
-        for row in range(plot.height):
-            if low - reach <= 1 - (row + 0.5) / plot.height <= high + reach:
-                plot.put(column, row, *_swatch(plot.palette))
+def _draw_side(canvas: Canvas, chart: Chart) -> int:
+    """The title, on the left. Returns the columns used."""
+    palette, rows, room = canvas.palette, canvas.height, SIDE_WIDTH
+    title, *place = _title(chart, palette)
+    lines = wrap(title, room)
+    if len(lines) >= rows:
+        lines = wrap([(chart.title.partition(",")[0], palette.text)], room)
+    notes = _notes(chart._replace(level=None, aim=None), None, palette)
+    bands = sum(one.y is None for one in chart.series)
+    for item in (*notes[:bands], *place, *notes[bands:]):
+        packed = pack([lines[-1], item], room) if len(lines) > 1 else [lines[-1], item]
+        if len(lines) - 1 + len(packed) <= rows and width_of(item) <= room:
+            lines[-1:] = packed
+    canvas.write_lines(0, 0, lines, room + 1)
+    canvas.spots.append(Spot(range(room), range(rows), NEXT_CHART))
+    return room
 
 
-def _draw_marks(plot: Canvas, axes: Axes, marks: Sequence[tuple[float, str]]) -> None:
-    texts = {}  # by column, the last for each
-    for x, text in marks:
-        texts[min(int(axes.across(np.array(x)) * plot.width), plot.width - 1)] = text
-    for column, text in texts.items():
-        for row in range(plot.height):
-            plot.put(column, row, glyphs.MARK, plot.palette.accent)
-        fits_after = column + len(text) < plot.width
-        plot.put(column + 1 if fits_after else column - len(text), 0, text, plot.palette.accent)
+def _draw_heading(canvas: Canvas, chart: Chart, axes: Axes | None, has_key: bool) -> int:
+    """The title and the key, above. Returns the rows used."""
+    palette = canvas.palette
+    items = _title(chart, palette)
+    if has_key:
+        named = [(index, one) for index, one in enumerate(chart.series) if one.y is not None]
+        items += [[series_key(palette, index, one.name)] for index, one in named if one.name]
+    lines = pack(items + _notes(chart, axes, palette), canvas.width)[: max(canvas.height - 5, 1)]
+    canvas.write_lines(0, 0, lines)
+    if chart.place:
+        canvas.spots.append(Spot(range(len(chart.title)), range(1), NEXT_CHART))
+    return len(lines)
 
 
-def _draw_y_axis(canvas: Canvas, axes: Axes, best: float | None, top: int, rows: int) -> None:
-    labels = {0: axes.high, rows - 1: axes.low}
-    if best is not None and (rows > 4 or best in (axes.low, axes.high)):
-        labels[_row(axes.up(best), rows)] = best
-    for tick in axes.ticks(rows // 3):
-        row = _row(axes.up(tick), rows)
+def _draw_y_axis(canvas: Canvas, chart: Chart, plot: Plot, ends: Axes, x: int, top: int) -> None:
+    """`ends` has the round numbers, from before the axis was stretched."""
+    axes, rows, palette = plot.axes, plot.height, canvas.palette
+    levels = [
+        level.value for level in (chart.aim if rows > LOW_ROWS else None, chart.level) if level
+    ]
+    labels = {row_at(axes.up(value), rows): value for value in (ends.low, ends.high, *levels)}
+    for tick in ends.ticks(rows // 3):
+        row = row_at(axes.up(tick), rows)
         if all(abs(row - taken) > 1 for taken in labels):
             labels[row] = tick
     for row, value in labels.items():
-        text = fitted(value, AXIS_WIDTH - 1)
-        if axes.is_clipped and value == axes.low:
-            text = "≤" + squeezed(value, AXIS_WIDTH - 2)
-        ink = canvas.palette.text if value == best else canvas.palette.faint
-        canvas.put(0, top + row, text.rjust(AXIS_WIDTH - 1), ink)
+        text = fitted(value, AXIS_WIDTH - 1).rjust(AXIS_WIDTH - 1)
+        canvas.put(x, top + row, text, palette.text if value in levels else palette.faint)
+        if chart.level and value == chart.level.value:  # named too, if there is room
+            name = chart.level.name.split()[0]
+            end = x + len(text) - len(text.lstrip())
+            if (start := end - len(name) - 2) > 0 and "".join(
+                canvas.chars[top + row][start:end]
+            ).isspace():
+                canvas.put(start + 1, top + row, name, palette.text)
 
 
-def _draw_x_axis(canvas: Canvas, axes: Axes, chart: Chart) -> None:
-    y, room = canvas.height - 1, canvas.width - AXIS_WIDTH
-    free = canvas.put(0, y, chart.x_name, canvas.palette.faint) + 1
-    for tick in sorted(chart.ticks) or _even_ticks(axes.right):
+def _draw_x_axis(canvas: Canvas, chart: Chart, plot: Plot, left: int) -> None:
+    axes, y, ink = plot.axes, canvas.height - 1, canvas.palette.faint
+    free = canvas.put(max(left - len(chart.x_name) - 1, 0), y, chart.x_name, ink) + 1
+    for tick in sorted(chart.ticks) or [0, *_even_ticks(axes.right)]:
         text = number(tick)
-        x = AXIS_WIDTH + int(axes.across(np.array(tick)) * room) - len(text) // 2
-        x = min(max(x, AXIS_WIDTH), canvas.width - len(text))
+        x = left + int(axes.across(np.array(tick)) * plot.width) - len(text) // 2
+        x = min(max(x, left), left + plot.width - len(text))
         if x >= free or tick == axes.left:
-            free = canvas.put(max(x, free), y, text, canvas.palette.faint) + 1
+            free = canvas.put(max(x, free), y, text, ink) + 1
 
 
 def _even_ticks(last: float) -> list[float]:
     """As many parts as give round numbers."""
     leading_digits = f"{last:e}"[:3]
     parts = 2
-    if leading_digits in ("1.0", "1.5", "5.0"):
+    if leading_digits in ("1.0", "5.0"):
         parts = 5
+    elif leading_digits in ("1.5", "3.0", "6.0"):
+        parts = 3
     elif last % 4 == 0:
         parts = 4
     return [last * part / parts for part in range(1, parts + 1)]

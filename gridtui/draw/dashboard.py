@@ -1,21 +1,30 @@
-"""The main screen: the grid, the panel beside it, the lines under it, and the chart."""
+"""The main screen: the headline, the grid, the panel beside it, the story and the chart."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from gridtui.draw.canvas import Canvas, Line, Surface
 from gridtui.draw.grid import draw_grid
-from gridtui.draw.looks import marks_of
-from gridtui.draw.panels import facts, narration
-from gridtui.draw.panels.bars import draw_header, learner_tabs
+from gridtui.draw.marks import Marks, Route, marks_of
+from gridtui.draw.panels import facts, legend
+from gridtui.draw.panels.bars import draw_header, learner_tabs, statuses
 from gridtui.draw.panels.charts import draw_run_chart
+from gridtui.draw.panels.headline import headline, news
 from gridtui.draw.panels.regions import Regions, divide
-from gridtui.draw.panels.text import pack, wrap
+from gridtui.draw.panels.story import landings, story
+from gridtui.draw.panels.table import CellTable, last_updates
+from gridtui.draw.panels.text import pack, stack, wrap
 from gridtui.draw.state import Exact, ViewState
 from gridtui.draw.views import VIEWS, Layer
+from gridtui.judging import trace_path
+from gridtui.learners import NONE
 from gridtui.timeline import Frame
+from gridtui.timeline.frame import STEPS_ALOUD, WorkedUpdate
 
-ROWS_BESIDE_NUMBERS = 12  # of the panel, for all but one cell's numbers
+ROOM_FOR_DIGITS = 3
+WIDEST_TEXT = 38  # in the panel
+LEAST_SECOND_CHART = 7  # rows
 
 
 def draw_dashboard(frame: Frame, exact: Exact, view_state: ViewState, surface: Surface) -> Canvas:
@@ -36,111 +45,160 @@ def state_at(
 class _Dashboard:
     frame: Frame
     exact: Exact
-    view_state: ViewState
+    shown: ViewState
     surface: Surface
 
     @cached_property
     def layer(self) -> Layer:
-        return VIEWS[self.view_state.view](self.frame, self.exact.answer)
+        layer = VIEWS[self.shown.view](self.frame, self.exact.answer)
+        return layer if self.shown.shows_policy else layer._replace(arrows=None, wrong=None)
 
     @cached_property
     def regions(self) -> Regions:
-        cursor, (width, height, _) = self.view_state.cursor, self.surface
-        focus = self.frame.focus if cursor is None else (cursor,)
-        return divide(width, height, self.frame.stage, self.layer, focus)
+        frame, cursor, (width, height, _) = self.frame, self.shown.cursor, self.surface
+        focus = frame.focus if cursor is None else (cursor,)
+        room = ROOM_FOR_DIGITS if self.layer.digits is not None or self.layer.shades_moves else 1
+        return divide(width, height, frame.stage, focus, room, frame.has_asides)
+
+    @cached_property
+    def worked(self) -> WorkedUpdate | None:
+        return self.frame.account.worked_update(self.frame, self.shown.cursor)
+
+    @cached_property
+    def inspected(self) -> tuple[int, int] | None:
+        """A state and an action."""
+        cursor = self.shown.cursor
+        return None if cursor is None else (cursor, self.shown.move_for(self.frame))
 
     @property
     def text_width(self) -> int:
         return self.surface.width - 2
 
     def draw(self) -> Canvas:
-        canvas, frame, view_state = self.surface.blank(), self.frame, self.view_state
-        badge = [(f"  {view_state.mode}", canvas.palette.accent)] if view_state.mode else []
+        canvas, frame, shown = self.surface.blank(), self.frame, self.shown
+        badge = [(f" {shown.mode}", canvas.palette.accent)] if shown.mode else []
         tabs = [[*form, *badge] for form in learner_tabs(frame, canvas.palette)]
-        header = draw_header(frame.setup.world.title, tabs, view_state.transport, self.surface)
-        canvas.paste(0, 0, header)
+        status = statuses(frame, shown.transport, canvas.palette)
+        canvas.paste(0, 0, draw_header(frame.setup.world.title, tabs, status, self.surface))
 
-        if view_state.full_chart and not view_state.mode:
-            counts = facts.counts(frame, self.text_width, canvas.palette)
-            lines = pack(counts, self.text_width) + self._urgent()
+        if shown.full_chart and not shown.mode:
+            lines = pack(facts.counts(frame, self.text_width, canvas.palette), self.text_width)
+            lines += wrap(news(shown, canvas.palette), self.text_width)
             canvas.write_lines(1, 1, lines)
-            chart_y = len(lines) + 2
+            chart_y, width = len(lines) + 1, self.text_width
         else:
-            regions = self.regions
-            canvas.paste(regions.grid_x, regions.grid_y, self._grid())
-            panel = facts.stack(self._panel(), regions.panel_rows)
-            canvas.write_lines(regions.panel_x, regions.panel_y, panel)
-            story = self._story()[: canvas.height - 1 - regions.story_y]
-            canvas.write_lines(1, regions.story_y, story)
-            chart_y = regions.story_y + max(len(story), regions.story_rows)
-
+            chart_y, width = self._draw_all_but_the_chart(canvas), self.regions.chart_width
         if (rows := canvas.height - 1 - chart_y) >= 2:
-            room = self.surface._replace(width=self.text_width, height=rows)
-            canvas.paste(1, chart_y, draw_run_chart([frame], [self.exact], view_state, room))
+            canvas.paste(1, chart_y, self._chart(shown.chart_for(frame), width, rows))
         return canvas
 
-    def _grid(self) -> Canvas:
-        view_state, layer, marks = self.view_state, self.layer, marks_of(self.frame)
-        marks = marks._replace(cursor=view_state.cursor, to_come=view_state.tiles_to_come)
-        if not view_state.shows_policy or layer.wrong is not None:
-            marks = marks._replace(path=(), earlier_path=())
-        elif layer.digits is not None:
-            marks = marks._replace(earlier_path=(), trail=())
-        if view_state.view != "policy":
-            marks = marks._replace(glow={}, tags={})  # the legend must hold for every cell
-        shown = layer if view_state.shows_policy else None
-        return draw_grid(
-            self.frame.stage, shown, marks, self.regions.geometry, self.surface.palette
+    def _draw_all_but_the_chart(self, canvas: Canvas) -> int:
+        """Returns the row at which the chart begins."""
+        frame, regions, palette = self.frame, self.regions, canvas.palette
+        grid = draw_grid(frame.stage, self.layer, self.marks, regions.geometry, palette)
+        canvas.paste(regions.grid_x, regions.grid_y, grid)
+        self._draw_panel(canvas)
+
+        words = headline(frame, self.exact, self.layer, self.shown, palette)
+        lines = wrap(words, self.text_width)
+        if len(lines) > regions.headline_rows and news(self.shown, palette):  # too long for there
+            lines = wrap(words, regions.chart_width)[: canvas.height - 1 - regions.story_y]
+            canvas.write_lines(1, regions.story_y, lines)
+            return max(regions.chart_y, regions.story_y + len(lines))
+        canvas.write_lines(1, regions.headline_y, lines[: regions.headline_rows])
+        size = regions.chart_width, regions.story_rows
+        lines = story(frame, self.worked, self._remark(), *size, palette)
+        canvas.write_lines(1, regions.story_y, lines)
+        return regions.chart_y
+
+    def _chart(self, name: str, width: int, height: int) -> Canvas:
+        room = self.surface._replace(width=width, height=height)
+        return draw_run_chart(
+            name, self.frame.kind.charts, [self.frame], [self.exact], self.shown, room
         )
 
-    def _panel(self) -> list[list[Line]]:
-        """The panel's sections. Those that do not fit are dropped from the end."""
-        frame, palette, width = self.frame, self.surface.palette, self.regions.panel_width
+    @cached_property
+    def marks(self) -> Marks:
+        frame, shown, layer, answer = self.frame, self.shown, self.layer, self.exact.answer
+        marks = marks_of(frame, self.worked)._replace(
+            cursor=shown.cursor, to_come=shown.tiles_to_come
+        )
+        if layer.is_optimal and answer and shown.shows_policy:
+            route = Route(trace_path(frame.stage, answer.route), answer.route, is_optimal=True)
+            marks = marks._replace(route=route, earlier_path=())
+        elif not shown.shows_policy or layer.digits is not None or layer.shades_moves:
+            marks = marks._replace(route=None, earlier_path=())
+        if shown.view == "policy":  # in the others, the scale must hold for every cell
+            marks = marks._replace(glow=frame.aside.glow, tags=frame.aside.tags)
+        else:
+            marks = marks._replace(trail=())
+        if self._is_inspecting_a_move:
+            assert self.inspected
+            marks = marks._replace(landings=frame.stage.next_states(*self.inspected))
+        return marks
+
+    @property
+    def _is_inspecting_a_move(self) -> bool:
+        return self.inspected is not None and self.inspected[1] != NONE and not self.shown.mode
+
+    def _remark(self) -> Line:
+        frame, palette, reason = self.frame, self.surface.palette, self.exact.of_learner
+        if self.inspected and self._is_inspecting_a_move:
+            return landings(frame, *self.inspected, palette)
+        if isinstance(reason, str) and frame.stage.can_finish == frame.stage.ends.any():
+            return [(f"{reason[0].upper()}{reason[1:]}.", palette.faint)]
+        return [(frame.account.remark(frame), palette.faint)]
+
+    def _draw_panel(self, canvas: Canvas) -> None:
+        regions = self.regions
+        lines = stack(self._sections(), regions.panel_rows)
+        canvas.write_lines(regions.panel_x, regions.panel_y, lines)
+        if (rows := regions.panel_rows - len(lines) - 1) >= LEAST_SECOND_CHART:
+            chart = self._chart(self.shown.second_chart_for(self.frame), regions.panel_width, rows)
+            canvas.paste(regions.panel_x, regions.panel_y + len(lines) + 1, chart)
+
+    def _sections(self) -> list[list[Line]]:
+        """The fullest panel that fits. Each part keeps its height from step to step."""
+        frame, palette = self.frame, self.surface.palette
+        width, rows = min(self.regions.panel_width, WIDEST_TEXT), self.regions.panel_rows
         counts = facts.counts(frame, width, palette)
-        paths = facts.paths(frame, self.exact.of_task, width, palette)
-        if self.view_state.panel:
-            return [counts, self.view_state.panel.lines(frame, width, palette), paths]
+        paths = facts.paths(frame, self.exact, width, palette)
+        if not self.marks.route or self.layer.is_optimal:  # then its line is not on the grid
+            paths[0] = [(" ", palette.text), *paths[0][1:]]
+        if self.shown.panel:
+            return [counts, self.shown.panel.lines(frame, width, palette), paths[:3]]
 
-        cursor, legend = self.view_state.cursor, self._legend()
-        rows = max(self.regions.panel_rows - ROWS_BESIDE_NUMBERS, 5)
-        numbers = facts.cell_numbers(frame, cursor, self.exact.answer, width, rows, palette)
-        for sections in ([counts, paths, numbers, legend], [counts, paths[:2], numbers, legend]):
-            if sum(map(len, sections)) <= self.regions.panel_rows:
-                return sections
-        if cursor is not None:
-            return [counts, numbers, paths, legend]
-        return [counts, paths, legend, numbers]
+        table = CellTable(frame, self.exact, self.worked, self.inspected, palette)
+        numbers = table.lines(width, is_tall=rows > 36)
+        sourced = _padded([*numbers, table.source_line(width)], 6)
+        signs = legend.signs(frame, self.layer, self.marks, self.regions.geometry, width, palette)
+        scale = [line for line in [legend.scale_line(self.layer, width, palette)] if line]
 
-    def _legend(self) -> list[Line]:
-        palette, geometry = self.surface.palette, self.regions.geometry
-        lines = []
-        if self.view_state.shows_policy:
-            lines = facts.legend(self.layer, self.frame, self.regions.panel_width, palette)
-        rows, columns = geometry.rows, geometry.columns
-        if len(rows) * len(columns) < len(self.frame.stage.letters):
-            part = f"({rows[0]},{columns[0]})–({rows[-1]},{columns[-1]})"
-            lines.append([(f"showing {part}", palette.faint)])
-        return lines
+        def key(rows: int) -> list[Line]:
+            return _padded(signs[:rows], rows) + scale
 
-    def _urgent(self) -> list[Line]:
-        return narration.urgent(self.view_state, self.text_width, self.surface.palette)
+        def ever_shorter() -> Iterator[tuple[list[list[Line]], int]]:
+            """With the blank lines that each needs."""
+            if rows > 24 and frame.agent != NONE:
+                updates = _padded(last_updates(frame, width, palette), 1 + STEPS_ALOUD)
+                yield [counts, paths, key(5), sourced, updates], 4
+            yield [counts, paths, key(4), sourced], 3
+            yield [counts, paths, key(2), sourced], 2
+            yield [counts, paths[:3], key(2), sourced], 0
+            few_counts = facts.counts(frame, width, palette, most_settings=3)
+            yield [few_counts, paths[:3], key(2), sourced], 0
+            yield [few_counts, paths[:3], key(1), _padded(numbers, 5)], 0
+            yield (
+                (
+                    [few_counts, numbers, paths[:2]]
+                    if self.inspected
+                    else [few_counts, paths[:3], key(2)]
+                ),
+                -rows,
+            )
 
-    def _story(self) -> list[Line]:
-        frame, width, palette = self.frame, self.text_width, self.surface.palette
-        event = wrap(narration.event_line(frame, width, palette), width)
-        update = wrap(narration.update_line(frame, self.view_state.cursor, width, palette), width)
-        last = self._urgent() or self._last_lines()
-        if len(last) > 2 and len(last) >= self.regions.story_rows:
-            return last
-        return event + update + last
+        return next(parts for parts, gaps in ever_shorter() if sum(map(len, parts)) + gaps <= rows)
 
-    def _last_lines(self) -> list[Line]:
-        frame, width, palette = self.frame, self.text_width, self.surface.palette
-        cursor, reason = self.view_state.cursor, self.exact.of_learner
-        if self.view_state.guide:
-            return wrap([(self.view_state.guide, palette.accent._replace(bold=False))], width)
-        if cursor is not None and frame.stage.active[cursor]:
-            return narration.landings(frame, cursor, width, palette)
-        if isinstance(reason, str):
-            return wrap([(f"{reason[0].upper()}{reason[1:]}.", palette.faint)], width)[:2]
-        return wrap([(frame.account.remark(frame), palette.faint)], width)
+
+def _padded(lines: list[Line], rows: int) -> list[Line]:
+    return lines + [[]] * (rows - len(lines))

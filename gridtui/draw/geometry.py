@@ -1,7 +1,7 @@
 """How large the cells are, and which part of the map is in view."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from gridtui.worlds import Stage
@@ -16,23 +16,40 @@ class Geometry(NamedTuple):
     rows: range
     columns: range
     lattice: bool  # thin walls get lines of their own between the cells
-    wind_rows: int  # the strengths, and a row for their label if it does not fit beside them
+    gutter: int  # on the left, for the rows' numbers; 0 if rows and columns have none
+    has_wind_row: bool  # for cells that are too low to show their own wind
 
     @property
     def width(self) -> int:
-        return len(self.columns) * self.cell_width + self.lattice
+        return self.gutter + len(self.columns) * self.cell_width + self.lattice
+
+    @property
+    def map_height(self) -> int:
+        return len(self.rows) * self.cell_height + self.lattice
 
     @property
     def height(self) -> int:
-        return len(self.rows) * self.cell_height + self.lattice + self.wind_rows
+        return self.map_height + bool(self.gutter) + self.has_wind_row
 
     @property
     def inside(self) -> tuple[int, int]:
         """The room for a cell's contents."""
         return max(self.cell_width - 1, 2), self.cell_height - self.lattice
 
+    def shows_all(self, stage: Stage) -> bool:
+        return len(self.rows) * len(self.columns) == len(stage.letters)
+
+    def corner(self, row: int, column: int) -> tuple[int, int]:
+        """Where the cell's contents begin, as x and y."""
+        x = self.gutter + self.lattice + (column - self.columns.start) * self.cell_width
+        return x, self.lattice + (row - self.rows.start) * self.cell_height
+
+    def centre(self, row: int, column: int) -> tuple[int, int]:
+        (x, y), (width, height) = self.corner(row, column), self.inside
+        return x + width // 2, y + (height - 1) // 2
+
     def cell_at(self, x: int, y: int) -> tuple[int, int] | None:
-        row, column = y // self.cell_height, x // self.cell_width
+        row, column = y // self.cell_height, (x - self.gutter) // self.cell_width
         is_in = 0 <= row < len(self.rows) and 0 <= column < len(self.columns)
         return (self.rows[row], self.columns[column]) if is_in else None
 
@@ -42,43 +59,46 @@ def fit(
     width: int,
     height: int,
     focus: Sequence[int] = (),
-    least: tuple[int, int] = (1, 1),
+    room: int = 1,
+    numbered: bool = False,
 ) -> Geometry:
-    """The largest cells that fit, with at least `least` inside. `focus` is newest first."""
-    wind_rows = _wind_rows(stage)
-    height -= wind_rows
-    across, down = _cell_size(stage, width, height, least)
-    lattice = stage.layout.thin and down > 1
-    border = 1 if lattice else 0
+    """The largest cells that fit. `focus` is newest first.
+
+    `room` inside a cell, and numbers for the rows and columns, give way to showing the whole map.
+    """
+    gutter = len(str(stage.height - 1)) + 1 if numbered and not stage.spec.labels else 0
+    wishes = [(gutter, room), (gutter, 1), (0, room), (0, 1)]
+    tried = (_fit(stage, width, height, focus, *wish) for wish in dict.fromkeys(wishes))
+    first = next(tried)
+    return next((one for one in chain([first], tried) if one.shows_all(stage)), first)
+
+
+def _fit(
+    stage: Stage, width: int, height: int, focus: Sequence[int], gutter: int, room: int
+) -> Geometry:
+    width, height = width - gutter, height - bool(gutter)
+    across, down = _cell_size(stage, width, height)
+    across, lattice = max(across, room + 1), stage.layout.thin and down > 1
+    has_wind_row = any(stage.wind) and down - lattice == 1
+    height -= has_wind_row
 
     places = [divmod(state, stage.width) for state in focus or stage.starts[:1].tolist()]
-    rows = _window(stage.height, (height - border) // down, [row for row, _ in places])
-    columns = _window(stage.width, (width - border) // across, [column for _, column in places])
-    return Geometry(across, down, rows, columns, lattice, wind_rows)
+    rows = _window(stage.height, (height - lattice) // down, [row for row, _ in places])
+    columns = _window(stage.width, (width - lattice) // across, [column for _, column in places])
+    return Geometry(across, down, rows, columns, lattice, gutter, has_wind_row)
 
 
-def _wind_rows(stage: Stage) -> int:
-    if not any(stage.wind):
-        return 0
-    has_room_for_label = not any(stage.wind[:3]) and stage.width <= 12
-    return 1 if has_room_for_label else 2
-
-
-def _cell_size(stage: Stage, width: int, height: int, least: tuple[int, int]) -> tuple[int, int]:
+def _cell_size(stage: Stage, width: int, height: int) -> tuple[int, int]:
     wall = 1 if stage.layout.thin else 0
     widest = min((width - wall) // stage.width, LARGEST[0])
     tallest = min((height - wall) // stage.height, LARGEST[1])
 
     # A character is about twice as tall as it is wide.
-    across = min(widest, 3 * max(tallest, 1) + (1 if tallest < 3 else 4))
+    across = min(widest, 3 * max(tallest, 1) + (1 if tallest < 3 else 3))
     down = min(tallest, (widest + 2) // 2)
     if across < 3 + wall:
         down = 1
-
-    least_across, least_down = least
-    if least_down > 1:
-        least_down += wall
-    return max(across, least_across + 1, SMALLEST[0]), max(down, least_down, SMALLEST[1])
+    return max(across, SMALLEST[0]), max(down, SMALLEST[1])
 
 
 def _window(length: int, room: int, trail: list[int]) -> range:

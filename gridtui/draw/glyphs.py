@@ -3,33 +3,44 @@
 import unicodedata
 
 AGENT = "@"
-TRAIL = "•∙∙"  # newest first
-UNLEARNED = "·"
-TIED = "+"  # more tied moves than a cell has room for
-ON_PATH = "*"  # where there is no colour to mark the path
-WRONG = "✗"
+TRAIL = "•"
+UNDECIDED = "·"  # nothing is learned here, or most moves tie
+TIED = "+"  # more optimal moves than a cell has room for
+WRONG = "×"
 WIND_UP, WIND_DOWN = "⇡", "⇣"
-WALL = "█"
+WALL, HATCHED_WALL = "█", "▒"  # in colour, only a texture differs from every shade
 CLIFF = "▒"
+GLOW = "░"
+TEXTURES = "·░▒▓"  # shades, where there is no colour
+UPPER_HALF = "▀"
 EDGE_RIGHT, EDGE_BELOW = "▕", "▁"
 CURSOR = "[", "]"
+POINTER = "►"
+
+# Lines, by which of up, right, down and left (1, 2, 4, 8) they run to.
+THIN_WALL = " ║═╚║║╔╠═╝═╩╗╣╦╬"
+PATH = "━┃━┗┃┃┏┣━┛━┻┓┫┳╋"
+EARLIER_PATH = "─│─└││┌├─┘─┴┐┤┬┼"
+JUMP = "┄┊┄┊┊┊┊┊┄┊┄┊┊┊┊┊"
+HEADS = "▲►▼◄↗↘↙↖○"  # by action
+SMALL_LOOP = "○"
+
 BARS = " ▁▂▃▄▅▆▇█"
 BAND = "░"
 LEVEL = "┄"
 MARK = "┊"
-POINTER = "▸"
-# A thin wall's post, by which of up, right, down and left (1, 2, 4, 8) have a wall.
-POSTS = " ╹╺┗╻┃┏┣╸┛━┻┓┫┳╋"
-WALL_UPRIGHT, WALL_ACROSS = POSTS[5], POSTS[10]
+OFF_THE_SCALE = "▼"
 
 _STAND_INS = {
-    "↑→↓←↗↘↙↖○": "^>v<9317o",  # diagonals as on a number pad
-    "•∙·✗⇡⇣": "o,.x~;",
-    "█▒▕▁▂▃▄▅▆▇░": "#%|__..==#:",
-    "┄┊▸": "-:>",
-    "╹╺┗╻┃┏┣╸┛━┻┓┫┳╋": "++++|++++-+++++",
+    "↑→↓←↗↘↙↖○▲►▼◄": "^>v<9317o^>v<",  # diagonals as on a number pad
+    "•·⇡⇣": "o.~;",
+    "█▓▒░▀▕▁▂▃▄▅▆▇": "#&%:'|__..==#",
+    "┄┊": "-:",
+    "║═╚╔╠╝╩╗╣╦╬": "|-+++++++++",
+    "━┃┗┏┣┛┻┓┫┳╋": "=|*********",
+    "─│└┌├┘┴┐┤┬┼": "-::::::::::",
     "αγδεθκλπΣΔ∇": "agdetklpSdD",
-    "−–×′″≈∞±…₀ᵏⁿ≤": "--x'\"~8~.0kn<",
+    "−–×′″≈∞±…₀ᵏⁿ≤≥": "--x'\"~8~.0kn<>",
 }
 
 

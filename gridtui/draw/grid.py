@@ -1,11 +1,13 @@
-"""The grid: its cells, thin walls and wind."""
+"""The grid: its cells, thin walls and paths, and the numbers of its rows and columns."""
 
 from gridtui.draw import glyphs
 from gridtui.draw.canvas import Canvas
-from gridtui.draw.cell import draw_cell
+from gridtui.draw.cell import DrawnCell, draw_cell
 from gridtui.draw.geometry import Geometry
-from gridtui.draw.looks import Looks, Marks
-from gridtui.draw.palette import Palette
+from gridtui.draw.looks import Looks
+from gridtui.draw.marks import Marks, Route
+from gridtui.draw.palette import Ink, Palette, pens_on
+from gridtui.draw.path_line import Point, strokes
 from gridtui.draw.views import Layer
 from gridtui.worlds import Stage
 
@@ -13,49 +15,108 @@ from gridtui.worlds import Stage
 def draw_grid(
     stage: Stage, layer: Layer | None, marks: Marks, geometry: Geometry, palette: Palette
 ) -> Canvas:
-    canvas = Canvas(geometry.width, geometry.height, palette)
-    across, down, lattice = geometry.cell_width, geometry.cell_height, geometry.lattice
-    border = 1 if lattice else 0  # above and to the left of each cell
-    looks = Looks(stage, layer, marks, geometry, palette)
-    for y, row in zip(range(border, canvas.height, down), geometry.rows, strict=False):
-        for x, column in zip(range(border, canvas.width, across), geometry.columns, strict=False):
-            look = looks.at(row, column)
-            cell = draw_cell(look, across - border, down - border, not lattice, palette)
-            canvas.paste(x, y, cell)
-    if lattice:
-        _draw_thin_walls(canvas, stage, geometry)
-    if geometry.wind_rows:
-        _draw_wind_row(canvas, stage, geometry)
-    return canvas
+    grid = _Grid(stage, geometry, palette)
+    grid.draw_cells(Looks(stage, layer, marks, geometry, palette))
+    if geometry.lattice:
+        grid.draw_thin_walls()
+    if marks.earlier_path:
+        line = strokes(stage, geometry, marks.earlier_path, None, glyphs.EARLIER_PATH)
+        grid.draw_line(line, palette.earlier_line)
+    if marks.route:
+        grid.draw_route(marks.route)
+    if geometry.gutter:
+        grid.draw_numbers()
+    if geometry.has_wind_row:
+        grid.draw_wind_row()
+    return grid
 
 
-def _draw_thin_walls(canvas: Canvas, stage: Stage, geometry: Geometry) -> None:
-    ink, across, down = canvas.palette.thin_wall, geometry.cell_width, geometry.cell_height
-    rows, columns = geometry.rows, geometry.columns
-    wall_right, wall_below = stage.layout.wall_right, stage.layout.wall_below
-    # Each post stands at the lower right corner of the cell (row, column).
-    for y, row in enumerate(range(rows.start - 1, rows.stop)):
-        for x, column in enumerate(range(columns.start - 1, columns.stop)):
-            up, left = wall_right(row, column), wall_below(row, column)
-            below, right = wall_right(row + 1, column), wall_below(row, column + 1)
-            line = glyphs.POSTS[up + 2 * right + 4 * below + 8 * left]
-            if right and column + 1 in columns:
-                line += glyphs.WALL_ACROSS * (across - 1)
-            canvas.put(x * across, y * down, line, ink)
-            if below and row + 1 in rows:
-                for part in range(1, down):
-                    canvas.put(x * across, y * down + part, glyphs.WALL_UPRIGHT, ink)
+class _Grid(Canvas):
+    def __init__(self, stage: Stage, geometry: Geometry, palette: Palette) -> None:
+        super().__init__(geometry.width, geometry.height, palette)
+        self.stage, self.geometry = stage, geometry
+        self.cells: dict[tuple[int, int], DrawnCell] = {}  # by row and column
 
+    def draw_cells(self, looks: Looks) -> None:
+        geometry, lattice = self.geometry, self.geometry.lattice
+        size = geometry.cell_width - lattice, geometry.cell_height - lattice
+        for row in geometry.rows:
+            x, y = geometry.corner(row, geometry.columns.start)
+            for column in geometry.columns:
+                cell = draw_cell(looks.at(row, column), *size, not lattice, self.palette)
+                self.cells[row, column] = cell
+                self.paste(x, y, cell)
+                x += geometry.cell_width
 
-def _draw_wind_row(canvas: Canvas, stage: Stage, geometry: Geometry) -> None:
-    across, y, palette = geometry.cell_width, canvas.height - geometry.wind_rows, canvas.palette
-    for x, column in enumerate(geometry.columns):
-        if wind := stage.wind[column]:
-            text = f"{glyphs.WIND_UP if wind > 0 else glyphs.WIND_DOWN}{abs(wind)}"
-            canvas.put(x * across + max((across - 1) // 2, 0), y, text, palette.wind)
-    y = canvas.height - 1
-    row = "".join(canvas.chars[y])
-    if stage.spec.gusty and row[: len("gusty wind ")].isspace():
-        canvas.put(0, y, "gusty wind", palette.faint)
-    elif row[: len("wind")].isspace():
-        canvas.put(0, y, "wind", palette.faint)
+    def draw_route(self, route: Route) -> None:
+        stage, (states, _, back_to) = self.stage, route.walk
+        line = strokes(stage, self.geometry, states, back_to, glyphs.PATH)
+        for state in states:
+            cell = divmod(state, stage.width)
+            if cell in self.cells and stage.active[state]:
+                moves, centre = route.moves[state].tolist(), self.geometry.centre(*cell)
+                # Between cells of one row each, a head would break an upright line.
+                has_room = self.geometry.cell_height > 1 or line.get(centre) == glyphs.PATH[10]
+                if sum(moves) == 1 and has_room:
+                    # On ice the chosen move need not lie along the line, so it is no head of it.
+                    move = moves.index(True)
+                    line[centre] = (
+                        stage.directions[move].arrow if stage.spec.slip else glyphs.HEADS[move]
+                    )
+        ink = self.palette.optimal_line if route.is_optimal else self.palette.line
+        self.draw_line(line, ink, is_a_loop=back_to is not None and self.geometry.cell_height > 1)
+
+    def draw_line(self, line: dict[Point, str], ink: Ink, is_a_loop: bool = False) -> None:
+        """It passes behind what is written. A loop keeps one colour, or it would be a tangle."""
+        geometry, palette = self.geometry, self.palette
+        for (x, y), glyph in line.items():
+            place = geometry.cell_at(x - geometry.lattice, y - geometry.lattice)
+            if place is None:
+                continue
+            cell, (left, top) = self.cells[place], geometry.corner(*place)
+            look, own = cell.look, ink
+            if look.solid and x - left < cell.inside and y - top < cell.height and not is_a_loop:
+                own = look.solid
+            elif look.bg in palette.glow and cell.height == 1:
+                own = pens_on(look.bg, palette).strong._replace(bg=look.bg)
+            if (x - left, y - top) not in cell.written:
+                self.put(x, y, glyph, own._replace(underline=look.wall_below))
+
+    def draw_thin_walls(self) -> None:
+        geometry, ink = self.geometry, self.palette.thin_wall
+        rows, columns = geometry.rows, geometry.columns
+        wall_right, wall_below = self.stage.layout.wall_right, self.stage.layout.wall_below
+        upright, across = glyphs.THIN_WALL[5], glyphs.THIN_WALL[10]
+        # Each post stands at the lower right corner of the cell (row, column).
+        for row in range(rows.start - 1, rows.stop):
+            for column in range(columns.start - 1, columns.stop):
+                up, left = wall_right(row, column), wall_below(row, column)
+                below, right = wall_right(row + 1, column), wall_below(row, column + 1)
+                line = glyphs.THIN_WALL[up + 2 * right + 4 * below + 8 * left]
+                if right and column + 1 in columns:
+                    line += across * (geometry.cell_width - 1)
+                x, y = geometry.corner(row + 1, column + 1)
+                self.put(x - 1, y - 1, line, ink)
+                if below and row + 1 in rows:
+                    for part in range(geometry.cell_height - 1):
+                        self.put(x - 1, y + part, upright, ink)
+
+    def draw_numbers(self) -> None:
+        geometry, ink = self.geometry, self.palette.faint
+        for row in geometry.rows:
+            self.put(0, geometry.centre(row, 0)[1], str(row).rjust(geometry.gutter - 1), ink)
+        widest = len(str(geometry.columns[-1]))
+        every = 1 if widest < geometry.cell_width else 5
+        for column in geometry.columns:
+            x = geometry.centre(0, column)[0] - len(str(column)) // 2
+            if column % every == 0 and x + len(str(column)) <= self.width:
+                self.put(x, geometry.map_height, str(column), ink)
+
+    def draw_wind_row(self) -> None:
+        geometry, y, ink = self.geometry, self.height - 1, self.palette.faint
+        for column in geometry.columns:
+            if wind := self.stage.wind[column]:
+                text = f"{glyphs.WIND_UP if wind > 0 else glyphs.WIND_DOWN}{abs(wind)}"
+                self.put(geometry.centre(0, column)[0] - 1, y, text[: geometry.cell_width], ink)
+        if "".join(self.chars[y][: len("wind ")]).isspace():
+            self.put(0, y, "wind", ink)

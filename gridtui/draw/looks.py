@@ -1,48 +1,27 @@
 """Decides what each cell shows: its tile, a layer of values, and the marks of a moment."""
 
 import math
-from collections.abc import Collection, Mapping
 from functools import cache
 from itertools import compress
-from typing import NamedTuple
-
-import numpy as np
 
 from gridtui.draw import glyphs
-from gridtui.draw.cell import Look, room_for_table
+from gridtui.draw.cell import Look, room_for_a_move
 from gridtui.draw.geometry import Geometry
+from gridtui.draw.marks import Marks
 from gridtui.draw.palette import Colour, Ink, Palette
 from gridtui.draw.views import Layer
+from gridtui.draw.wedges import Side
 from gridtui.learners import NONE
-from gridtui.timeline import Frame
-from gridtui.words import squeezed
+from gridtui.words import decimals_for, squeezed, with_decimals
 from gridtui.worlds import Stage
 from gridtui.worlds.motion import DIRECTIONS
 from gridtui.worlds.spec import CLIFF, FLOORS, WALL
 
-
-class Marks(NamedTuple):
-    agent: int = NONE
-    trail: tuple[int, ...] = ()
-    path: Collection[int] = ()
-    earlier_path: Collection[int] = ()
-    lit: Collection[int] = ()
-    glow: Mapping[int, float] = {}
-    tags: Mapping[int, float] = {}
-    cursor: int | None = None
-    to_come: Mapping[int, str] = {}  # tiles that an edit will put there later in the run
+LONGEST_NUMBER = 6
 
 
-def marks_of(frame: Frame) -> Marks:
-    return Marks(
-        agent=frame.agent,
-        trail=frame.trail[: len(glyphs.TRAIL)],
-        path=set(frame.path.states) if frame.path.ending != "loops" else (),
-        earlier_path=set(frame.earlier_path),
-        lit=frame.lit,
-        glow=frame.aside.glow,
-        tags=frame.aside.tags,
-    )
+def wall_glyph(palette: Palette) -> str:
+    return glyphs.HATCHED_WALL if palette.has_colour and not palette.ascii else glyphs.WALL
 
 
 class Looks:
@@ -50,139 +29,202 @@ class Looks:
         self, stage: Stage, layer: Layer | None, marks: Marks, geometry: Geometry, palette: Palette
     ) -> None:
         self.stage, self.layer, self.marks, self.palette = stage, layer, marks, palette
-        self.room, height = geometry.inside
+        self.room, self.height = geometry.inside
         self.has_edges = stage.layout.thin and not geometry.lattice
-        least = room_for_table(len(stage.directions))
-        self.has_table = self.room >= least[0] and height >= least[1]
-        self.shades = np.full(len(stage.letters), NONE)
+        self.sources = {source.state: source for source in marks.sources}
+        self.ramp = getattr(palette, layer.scale.ramp if layer else "values")
+        self.shades = [NONE] * len(stage.letters)
         if layer:
-            low, high = layer.scale
-            shade = np.clip((layer.heat - low) / (high - low), 0, 0.999) * len(palette.heat)
-            self.shades = np.where(np.isfinite(layer.heat), shade, NONE).astype(int)
+            self.shades = layer.scale.steps(layer.heat, len(self.ramp)).tolist()
 
     def at(self, row: int, column: int) -> Look:
-        marks, palette = self.marks, self.palette
-        state = row * self.stage.width + column
+        marks, stage = self.marks, self.stage
+        state = row * stage.width + column
         if state in marks.to_come and state not in (marks.agent, marks.cursor):
             return self._still_to_come(marks.to_come[state])
-        if self.stage.letters[state] == WALL:
-            if state == marks.cursor:
-                return Look(palette.cursor.bg, WALL, palette.cursor, solid=palette.cursor)
-            return Look(None, "", palette.wall, fill=glyphs.WALL)
+        if stage.letters[state] == WALL:
+            return self._wall(state)
 
-        look = self._floor(state) if self.stage.active[state] else self._tile(state)
-        if state == marks.agent:
-            look = look._replace(solid=palette.agent, bg=palette.agent.bg, marker=glyphs.AGENT)
+        look = self._floor(state) if stage.active[state] else self._tile(state)
+        look = self._with_update(look, state)
+        if state in marks.landings:
+            look = look._replace(
+                note=self._percent(marks.landings[state]), note_ink=self.palette.cursor
+            )
         if state == marks.cursor:
-            look = look._replace(solid=palette.cursor, bg=palette.cursor.bg)
-            look = look._replace(cursor=not palette.has_colour)
+            look = look._replace(solid=self.palette.cursor, sides=(), has_cursor=True)
         if self.has_edges:
-            layout = self.stage.layout
-            right, below = layout.wall_right(row, column), layout.wall_below(row, column)
+            right, below = (
+                stage.layout.wall_right(row, column),
+                stage.layout.wall_below(row, column),
+            )
             look = look._replace(wall_right=right, wall_below=below)
         return look
 
+    def _wall(self, state: int) -> Look:
+        palette = self.palette
+        if state == self.marks.cursor:
+            return Look(None, WALL, solid=palette.cursor, has_cursor=True)
+        return Look(None, solid=palette.wall, fill=wall_glyph(palette))
+
     def _still_to_come(self, letter: str) -> Look:
         if letter == WALL:
-            return Look(None, "", self.palette.wall_to_come, fill=glyphs.WALL)
-        return Look(self.palette.floor, letter, self.palette.faint)
-
-    def _floor(self, state: int) -> Look:
-        """A cell in which the agent makes a choice."""
-        marker, marker_ink = self._marker(state)
-        table, greedy = self._table(state) if self.has_table else ((), ())
-        tag = self.marks.tags.get(state)
-        return Look(
-            bg=self._shade(state),
-            middle=self._middle(state),
-            ink=self._ink(state),
-            marker=marker,
-            marker_ink=marker_ink,
-            wind=self.stage.wind[state % self.stage.width],
-            label=self._label(state),
-            tag="" if tag is None else squeezed(tag, min(self.room, 5)),
-            table=table,
-            greedy=greedy,
-            lit=state in self.marks.lit and not self._glows(state),
-        )
+            return Look(None, solid=self.palette.wall_to_come, fill=glyphs.GLOW)
+        return Look(self.palette.floor, letter)
 
     def _tile(self, state: int) -> Look:
         """A goal, a hole or the like."""
         letter, palette = self.stage.letters[state], self.palette
-        ink = palette.hazard if self.stage.hazards[state] else palette.goal
+        reward = self.stage.tiles[letter].reward
+        note = self._reward(reward) if reward else ""
+        follows_its_like = state % self.stage.width and self.stage.letters[state - 1] == letter
+        if len(note) > self.room and follows_its_like:  # the two would run together
+            note = ""
         return Look(
-            bg=ink.bg,
-            middle=letter,
-            ink=ink,
-            solid=ink,
+            None,
+            letter,
+            solid=palette.hazard if self.stage.hazards[state] else palette.goal,
             fill=glyphs.CLIFF if letter == CLIFF and not palette.has_colour else "",
             wind=self.stage.wind[state % self.stage.width],
             label=self._label(state),
+            note=note,
         )
+
+    def _floor(self, state: int) -> Look:
+        """A cell in which the agent makes a choice."""
+        layer, letter = self.layer, self.stage.letters[state]
+        has_table = layer is not None and layer.table is not None and self.shades[state] != NONE
+        note, note_ink = self._note(state)
+        return Look(
+            self._shade(state),
+            self._middle(state),
+            is_a_number=layer is not None and layer.digits is not None,
+            marker="" if letter in FLOORS else letter,
+            wind=self.stage.wind[state % self.stage.width],
+            label=self._label(state),
+            note=note,
+            note_ink=note_ink,
+            is_fresh=self.shades[state] == NONE and bool(self.stage.reachable[state]),
+            sides=self._sides(state) if has_table else (),
+        )
+
+    def _with_update(self, look: Look, state: int) -> Look:
+        """The agent, and the two ends of the update. Each shows the move that is meant."""
+        marks, palette = self.marks, self.palette
+        is_changed = marks.changed is not None and marks.changed.state == state
+        entry = marks.changed if is_changed else self.sources.get(state)
+        is_agent = state == marks.agent
+        if not (is_agent or entry):
+            return look
+        if is_agent:
+            look = look._replace(marker=glyphs.AGENT)
+        if look.sides and self.layer and self.layer.shades_moves:
+            return look  # its sides show which move
+        if not self.stage.active[state]:
+            return look._replace(solid=palette.agent) if is_agent else look
+        if is_agent and is_changed and entry and entry.action != NONE:  # it has not moved
+            arrow = DIRECTIONS[entry.action].arrow
+            look = look._replace(note=f" {arrow} ", note_ink=palette.changed_cell)
+            entry, is_changed = self.sources.get(state), False
+        if entry and entry.action != NONE and not look.is_a_number and not self._shows_optimal:
+            look = look._replace(middle=DIRECTIONS[entry.action].arrow)
+        note = "" if look.note == glyphs.TRAIL else look.note
+        return look._replace(solid=palette.changed_cell if is_changed else palette.agent, note=note)
+
+    @property
+    def _shows_optimal(self) -> bool:
+        return self.layer is not None and self.layer.is_optimal
 
     def _label(self, state: int) -> str:
         return self.stage.name(state) if self.stage.spec.labels else ""
 
-    def _glows(self, state: int) -> bool:
-        return bool(self.palette.glow) and state in self.marks.glow
+    def _reward(self, reward: float) -> str:
+        if self.height == 1 and self.room < 4:
+            return ""
+        text = "+" * (reward > 0) + squeezed(reward, min(self.room + 1 - (reward > 0), 6))
+        return "" if "big" in text or (self.height == 1 and len(text) > self.room - 2) else text
+
+    def _percent(self, chance: float) -> str:
+        return f"{chance:.0%}"[: self.room + 1]
 
     def _shade(self, state: int) -> Colour:
-        if self._glows(state):
-            glow = self.palette.glow
+        if (glow := self.palette.glow) and state in self.marks.glow:
             strength = math.sqrt(self.marks.glow[state])  # so that a faint one still shows
             return glow[min(int(strength * len(glow)), len(glow) - 1)]
         shade = self.shades[state]
-        return self.palette.floor if shade < 0 else self.palette.heat[shade]
+        return self.palette.floor if shade == NONE else self.ramp[shade]
 
     def _middle(self, state: int) -> str:
-        layer = self.layer
-        nothing = glyphs.UNLEARNED if self.stage.reachable[state] else ""
+        layer, palette = self.layer, self.palette
+        undecided = glyphs.UNDECIDED if self.stage.reachable[state] else ""
         if layer and layer.digits is not None:
             value = float(layer.digits[state])
-            return nothing if math.isnan(value) else squeezed(value, min(self.room, 7))
+            return undecided if math.isnan(value) else self._number(value, self.room)
         if not layer or layer.arrows is None:
-            return "" if self.palette.has_colour and not self.palette.ascii else nothing
+            return "" if palette.has_colour and not palette.ascii else undecided
         arrows = _arrows(layer.arrows[state].tobytes())
-        room = self.room - 1
-        if self.has_table and layer.table is not None:  # between the numbers
-            room = 2 if self.room > 14 else 1
-        if len(arrows) > room:
-            return glyphs.TIED
-        return arrows or nothing
+        if layer.is_optimal:
+            return glyphs.TIED if len(arrows) >= max(self.room, 2) else arrows or undecided
+        return arrows if 0 < len(arrows) <= min(self.room - 1, 2) else undecided
 
-    def _ink(self, state: int) -> Ink:
-        if state in self.marks.path:
-            return self.palette.path
-        if state in self.marks.earlier_path:
-            return self.palette.earlier_path
-        is_shaded = self.shades[state] >= 0 or self._glows(state)
-        return self.palette.arrow if is_shaded else self.palette.faint
+    def _number(self, value: float, room: int) -> str:
+        assert self.layer
+        room, scale = min(room, LONGEST_NUMBER), self.layer.scale
+        if scale.ramp == "visits":
+            return squeezed(value, room)
+        decimals = _decimals(scale.low, scale.high, room)
+        is_negligible = scale.ramp == "errors" and abs(value) < scale.high / 100
+        return with_decimals(round(value, decimals) if is_negligible else value, decimals, room)
 
-    def _marker(self, state: int) -> tuple[str, Ink]:
-        marks, palette, letter = self.marks, self.palette, self.stage.letters[state]
-        if self.layer and self.layer.wrong is not None and self.layer.wrong[state]:
-            return glyphs.WRONG, palette.wrong
-        if letter not in FLOORS:
-            return letter, palette.strong
-        if state in marks.trail:
-            return glyphs.TRAIL[marks.trail.index(state)], palette.trail
-        if state in marks.path and not palette.has_shades:
-            return glyphs.ON_PATH, palette.path
-        if not palette.glow and state in marks.glow:
-            return glyphs.BAND, palette.strong
-        return "", palette.strong
+    def _note(self, state: int) -> tuple[str, Ink | None]:
+        """Its small print, and the ink for that if it has one of its own."""
+        marks, layer = self.marks, self.layer
+        if layer and layer.wrong is not None and layer.wrong[state].any():
+            return glyphs.WRONG + _arrows(layer.wrong[state].tobytes())[0], self.palette.hazard
+        if self.height > 1:
+            if state in marks.tags:
+                return squeezed(marks.tags[state], min(self.room, 5)), None
+            if reward := self.stage.tiles[self.stage.letters[state]].reward:
+                return self._reward(reward), None
+        if state in marks.glow and not self.palette.glow:
+            return glyphs.GLOW, None
+        return glyphs.TRAIL if state in marks.trail else "", None
 
-    def _table(self, state: int) -> tuple[tuple[str, ...], tuple[bool, ...]]:
-        layer = self.layer
-        if not (layer and layer.table is not None and self.shades[state] >= 0):
-            return (), ()
-        room = min((self.room - 3) // 2, 6)
-        if len(self.stage.directions) > 4:
-            room = min((self.room - 2) // 3, 6)
-        moves = zip(layer.table[state].tolist(), self.stage.offered[state].tolist(), strict=True)
-        numbers = tuple(squeezed(value, room) if offered else "" for value, offered in moves)
-        best = layer.arrows[state].tolist() if layer.arrows is not None else [False] * len(numbers)
-        return numbers, tuple(best)
+    def _sides(self, state: int) -> tuple[Side, ...]:
+        """By action."""
+        layer, palette, actions = self.layer, self.palette, len(self.stage.directions)
+        assert layer and layer.table is not None
+        row, room = layer.table[state], room_for_a_move(actions, self.room, self.height)
+        steps = layer.scale.steps(
+            row, len(self.ramp) if palette.has_colour else len(glyphs.TEXTURES)
+        )
+        sides = []
+        for action, offered in enumerate(self.stage.offered[state].tolist()):
+            side = Side(is_best=layer.arrows is not None and bool(layer.arrows[state, action]))
+            if offered and room:
+                side = side._replace(number=self._number(float(row[action]), room))
+            if offered and layer.shades_moves:
+                side = self._shaded(side, int(steps[action]), state, action)
+            sides.append(side)
+        return tuple(sides)
+
+    def _shaded(self, side: Side, step: int, state: int, action: int) -> Side:
+        palette, changed, source = self.palette, self.marks.changed, self.sources.get(state)
+        if not palette.has_colour:
+            return side._replace(texture=glyphs.TEXTURES[step])
+        if changed and changed[:2] == (state, action):
+            return side._replace(shade=palette.changed_cell.bg)
+        if source and source.action == action:
+            return side._replace(shade=palette.agent.bg)
+        assert self.layer and self.layer.table is not None
+        is_far_below = self.layer.table[state, action] < self.layer.scale.far_below
+        return side._replace(shade=palette.hazard.bg if is_far_below else self.ramp[step])
+
+
+@cache
+def _decimals(low: float, high: float, room: int) -> int:
+    """For a value just inside either end of a scale."""
+    return decimals_for((low * 0.987, high * 0.987), room)
 
 
 @cache

@@ -8,7 +8,9 @@ from gridtui.arrays import Floats, Ints
 from gridtui.draw.canvas import Line
 from gridtui.draw.palette import Palette
 from gridtui.exact import Answer, answer_or_reason
+from gridtui.learners import NONE
 from gridtui.timeline import Frame
+from gridtui.timeline.frame import Solutions
 from gridtui.worlds import Stage
 
 Solved = Answer | str | None  # or the reason why there is none; None while it is being solved
@@ -19,13 +21,20 @@ class Exact(NamedTuple):
 
     of_learner: Solved  # with the γ that it learns with: the values that it should find
     of_task: Solved  # with the γ that it is judged by
+    exploring: Answer | None = None  # what it heads for instead, if its values count its exploring
 
     @classmethod
     def of(
-        cls, frame: Frame, solve: Callable[[Stage, float], Solved] = answer_or_reason
+        cls, frame: Frame, solve: Callable[[Stage, float, float], Solved] = answer_or_reason
     ) -> "Exact":
-        setup = frame.setup
-        return cls(solve(frame.stage, setup.gamma), solve(frame.stage, setup.task_gamma))
+        setup, stage, epsilon = frame.setup, frame.stage, frame.setup.lasting_epsilon
+        of_learner, of_task = solve(stage, setup.gamma, 0), solve(stage, setup.task_gamma, 0)
+        exploring = solve(stage, setup.gamma, epsilon) if epsilon else None
+        return cls(of_learner, of_task, exploring if isinstance(exploring, Answer) else None)
+
+    @property
+    def solutions(self) -> Solutions:
+        return Solutions(self.of_task if isinstance(self.of_task, Answer) else None, self.exploring)
 
     @property
     def answer(self) -> Answer | None:
@@ -52,8 +61,11 @@ class Transport(NamedTuple):
     """The state of the controls for playing."""
 
     playing: bool = False
-    speed: str = "auto"
+    speed: float | None = None  # steps a second; None for the pace of the moment shown
     jump: Jump | None = None
+
+    def speed_at(self, frame: Frame) -> float:
+        return self.speed or frame.pace
 
 
 class ModePanel(Protocol):
@@ -70,6 +82,7 @@ class ViewState:
     shows_policy: bool = True
     full_chart: bool = False
     cursor: int | None = None
+    move: int | None = None  # of the inspected cell; None for its greedy one
 
     # What is going on round the run:
     transport: Transport = Transport()  # noqa: RUF009 (it is immutable)
@@ -84,3 +97,17 @@ class ViewState:
     def chart_for(self, frame: Frame) -> str:
         charts = frame.kind.charts
         return self.chart if self.chart in charts else charts[0]
+
+    def second_chart_for(self, frame: Frame) -> str:
+        """For a large window."""
+        present = self.chart_for(frame)
+        wanted = ("distance", "change") if frame.known.values is not None else ("change", "steps")
+        return next(chart for chart in wanted if chart != present)
+
+    def move_for(self, frame: Frame) -> int:
+        """Of the inspected cell; NONE if no move is made there."""
+        if self.cursor is None or not frame.stage.active[self.cursor]:
+            return NONE
+        if self.move is not None and frame.stage.offered[self.cursor, self.move]:
+            return self.move
+        return int(frame.greedy[self.cursor].argmax())

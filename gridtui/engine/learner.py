@@ -55,6 +55,8 @@ class Algorithm:
     title: str
     summary: str
     rule: str
+    differs: str  # from Sarsa
+    is_on_policy: bool  # it learns the values of its ε-greedy policy
     defaults: OptionValues
     recipe: Recipe
 
@@ -154,6 +156,8 @@ def _about(module: ModuleType, name: str, recipe: Recipe, defaults: OptionValues
         "title": plain(str(parts.get("TITLE", name))),
         "summary": plain((module.__doc__ or "").partition("\n")[0]),
         "rule": plain(str(parts.get("RULE", plain_rule(table if "learn" in parts else "V")))),
+        "differs": plain(str(parts.get("DIFFERS", ""))),
+        "is_on_policy": bool(parts.get("ON_POLICY")),
         "defaults": checked(given, lambda key: f"{name}: {key} in DEFAULTS"),
         "recipe": recipe,
     }

@@ -174,7 +174,7 @@ def _drawable(aside: Hook, name: str) -> Hook:
             tags = {state: float(tag) for state, tag in found.tags.items()}
         except Exception as error:
             return Aside(f"Change or remove aside. {blame(name, aside, error)}")
-        return Aside(str(found.text), glow, tags, found.is_deferred)
+        return Aside(str(found.text), glow, tags, found.is_deferred, str(found.glow_name))
 
     return checked
 

@@ -31,6 +31,15 @@ class Setup(NamedTuple):
         return float(self.options["gamma"])
 
     @property
+    def lasting_epsilon(self) -> float:
+        """How much exploring its values will count in the end: none, unless it is on-policy."""
+        if not (self.algorithm.is_on_policy and "epsilon" in self.options):
+            return 0
+        settings = self.settings
+        has_decay = settings.epsilon_decay < 1
+        return min(settings.epsilon, settings.epsilon_min) if has_decay else settings.epsilon
+
+    @property
     def settings(self) -> Settings:
         return Settings().changed(self.options)
 
@@ -81,6 +90,14 @@ def check_used(
                 f"{place(name)} is not used by {chosen}; "
                 f"leave it out, or pick a learner that has it: {', '.join(users[:3])}"
             )
+
+
+def opening_algorithm(world: World, options: Iterable[str], must_learn: bool = False) -> Algorithm:
+    """The one that makes the world's point, if it can do what is asked; or else the first."""
+    algorithm = built_in(world.spec.opens_with or world.learners[0])
+    can_do = isinstance(algorithm, Learner) or not must_learn
+    is_fit = can_do and algorithm.option_names.issuperset(options)
+    return algorithm if is_fit else built_in(world.learners[0])
 
 
 def require_learner(algorithm: Algorithm, world: str) -> Learner:

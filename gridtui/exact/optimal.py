@@ -9,6 +9,7 @@ import numpy as np
 from gridtui.arrays import Flags, Floats
 from gridtui.errors import InputError
 from gridtui.exact.chain import ROUNDING, UNDERFLOW, TooLong
+from gridtui.exact.exploring import best_while_exploring
 from gridtui.exact.first_guess import REST, head_for_the_end
 from gridtui.exact.iteration import Best, EndlessGain, Problem, as_moves, iterate, value_of
 from gridtui.exact.policies import action_values, expected_steps, follow
@@ -16,7 +17,7 @@ from gridtui.exact.reach import has_any, may_reach, staying, sure_to_reach
 from gridtui.worlds import Stage
 
 LONGEST = 1e10  # steps that count; beyond this, gains lost to rounding add up to a digit
-DISCOUNTS_KEPT = 4  # answers for each stage
+ANSWERS_KEPT = 12  # for each stage; a race may need two for each lane
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +32,8 @@ class Answer:
     is_safe: bool  # the route finishes, and never meets a hole or a cliff
 
 
-# An answer, or the reason why there is none. It lasts as long as its stage.
-_known: WeakKeyDictionary[Stage, dict[float, Answer | str]] = WeakKeyDictionary()
+# An answer, or the reason why there is none, by γ and ε. It lasts as long as its stage.
+_known: WeakKeyDictionary[Stage, dict[tuple[float, float], Answer | str]] = WeakKeyDictionary()
 
 
 def solve(stage: Stage, gamma: float) -> Answer:
@@ -42,21 +43,30 @@ def solve(stage: Stage, gamma: float) -> Answer:
     return answer
 
 
-def answer_or_reason(stage: Stage, gamma: float) -> Answer | str:
-    if (answer := already_known(stage, gamma)) is None:
+def answer_or_reason(stage: Stage, gamma: float, epsilon: float = 0) -> Answer | str:
+    """With `epsilon`, it is the best that an agent can do which explores that often."""
+    if (answer := already_known(stage, gamma, epsilon)) is None:
         try:
-            answer = _solve(stage, gamma)
+            answer = _solve_exploring(stage, gamma, epsilon) if epsilon else _solve(stage, gamma)
         except InputError as error:
             answer = str(error)
         except (TooLong, EndlessGain):
             answer = "its best episodes are too long, over 1e10 steps, to be exact; lower gamma"
-        answers = [*_known.get(stage, {}).items(), (gamma, answer)]
-        _known[stage] = dict(answers[-DISCOUNTS_KEPT:])
+        answers = [*_known.get(stage, {}).items(), ((gamma, epsilon), answer)]
+        _known[stage] = dict(answers[-ANSWERS_KEPT:])
     return answer
 
 
-def already_known(stage: Stage, gamma: float) -> Answer | str | None:
-    return _known.get(stage, {}).get(gamma)
+def already_known(stage: Stage, gamma: float, epsilon: float = 0) -> Answer | str | None:
+    return _known.get(stage, {}).get((gamma, epsilon))
+
+
+def _solve_exploring(stage: Stage, gamma: float, epsilon: float) -> Answer:
+    optimal = solve(stage, gamma)
+    values, q, route, steps = best_while_exploring(stage, gamma, epsilon, optimal.route)
+    start_value = float(values[stage.starts].mean())
+    is_safe = optimal.is_safe and not stage.hazards.any()
+    return Answer(values, q, route, route, route, start_value, steps, is_safe)
 
 
 def _solve(stage: Stage, gamma: float) -> Answer:

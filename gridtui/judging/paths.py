@@ -14,6 +14,7 @@ WalkEnd = Literal["goal", "hazard", "loops", "unlearned"]
 class Walk(NamedTuple):
     states: tuple[int, ...]
     ending: WalkEnd
+    back_to: int | None = None  # where a loop joins the path again
 
 
 def trace_path(
@@ -46,9 +47,10 @@ def _usual_path(
             return Walk(tuple(path), "hazard" if stage.hazards[state] else "goal"), is_usual
         landings = [_usual_landing(stage, state, action) for action in _chosen(moves, state)]
         fresh = [(cell, is_clear) for cell, is_clear in landings if cell not in path]
-        state, is_clear = fresh[0] if fresh else (state, True)  # of tied moves, one to a new cell
+        # Of tied moves, take one to a new cell.
+        state, is_clear = fresh[0] if fresh else (landings[0][0] if landings else state, True)
         is_usual = is_usual and is_clear
-    return Walk(tuple(path), "loops"), is_usual
+    return Walk(tuple(path), "loops", back_to=state), is_usual
 
 
 def _chosen(moves: Flags, state: int) -> list[int]:

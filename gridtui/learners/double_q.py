@@ -71,8 +71,9 @@ def learn(memory: Memory[TwoTables], settings: Settings, move: Move, rng: Genera
 
 
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
-RULE = "Q ← Q + α(R + γQ″ − Q)"  # Q″ is from the other table
+RULE = "Q ← Q + α(R + γQ″(S′,A*) − Q)"  # Q″ is from the other table
 WORKING = "{old} + {alpha}×({reward} + {gamma}×{future} − {old})"
+DIFFERS = "One table picks the best next move, A*, and another values it. Sarsa has one table."
 
 
 def aside(memory: Memory[TwoTables], settings: Settings, updates: list[Update]) -> Aside:

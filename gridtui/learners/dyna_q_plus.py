@@ -71,7 +71,8 @@ def learn(memory: Memory[Model], settings: Settings, move: Move, rng: Generator)
 
 
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
-RULE = "Q ← Q + α(R + γ max Q′ − Q)"
+RULE = "Q ← Q + α(R + γ max Q(S′,a) − Q)"
 WORKING = "{old} + {alpha}×({reward} + {gamma}×{future} − {old})"
+DIFFERS = "Unlike Sarsa, it replays moves, and adds a bonus to those that it has long left untried."
 aside = show_replays
 caveat = needs_certainty

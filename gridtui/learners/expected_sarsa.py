@@ -50,5 +50,7 @@ def expected_value(memory: Table, state: int, epsilon: float) -> float:
 
 
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
-RULE = "Q ← Q + α(R + γΣπQ′ − Q)"
+RULE = "Q ← Q + α(R + γΣπ(a)Q(S′,a) − Q)"
 WORKING = "{old} + {alpha}×({reward} + {gamma}×{future} − {old})"
+DIFFERS = "It learns from the average of the moves that it might make next, not from just one."
+ON_POLICY = True  # its values count its exploring, so the screen shows what those would be

@@ -90,6 +90,10 @@ def end_episode(memory: Memory[Experience], settings: Settings) -> None:
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
 RULE = "Q ← Q + α(G − Q)"
 WORKING = "{old} + {alpha}×({g} − {old})"
+DIFFERS = (
+    "It waits for the episode's end, and learns from the real return. Sarsa learns from a guess."
+)
+ON_POLICY = True  # its values count its exploring, so the screen shows what those would be
 
 
 def aside(memory: Memory[Experience], settings: Settings, updates: list[Update]) -> Aside:
@@ -104,4 +108,5 @@ def aside(memory: Memory[Experience], settings: Settings, updates: list[Update])
         glow={update.state: 1 - age / len(updates) for age, update in enumerate(updates)},
         tags={update.state: update.terms["g"] for update in updates},
         is_deferred=True,
+        glow_name="updated by the return",
     )

@@ -112,6 +112,9 @@ def has_settled(memory: Memory[Counts]) -> bool:
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
 RULE = "θ ← θ + α(N + πNs)/T"
 WORKING = "{old} + {alpha}×({n} + {pi}×{ns})/{t}"
+DIFFERS = (
+    "It learns chances of moves, from how often it made them. Sarsa learns values, from rewards."
+)
 
 
 def policy(memory: Memory[Counts]) -> Floats:

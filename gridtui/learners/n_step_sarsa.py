@@ -71,6 +71,8 @@ def learn(memory: Memory[Episode], settings: Settings, move: Move, rng: Generato
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
 RULE = "Q ← Q + α(ΣγᵏR + γⁿQ′ − Q)"
 WORKING = "{old} + {alpha}×({rewards} + {discount}×{future} − {old})"
+DIFFERS = "Its target has n real rewards before the guess, where Sarsa's has one."
+ON_POLICY = True  # its values count its exploring, so the screen shows what those would be
 
 
 def aside(memory: Memory[Episode], settings: Settings, updates: list[Update]) -> Aside:
@@ -80,4 +82,5 @@ def aside(memory: Memory[Episode], settings: Settings, updates: list[Update]) ->
     if len(updates) > 1 and not held:
         moves = min(len(updates), settings.n)  # a driven step also makes the update that waited
         text = f"No more rewards will come, so all {moves} moves in the window are updated."
-    return Aside(text, glow={state: (k + 1) / len(window) for k, state in enumerate(window)})
+    glow = {state: (k + 1) / len(window) for k, state in enumerate(window)}
+    return Aside(text, glow, glow_name="waiting for an update")

@@ -14,6 +14,7 @@ from gridtui.learners import Floats, Plan, Stage, even_policy, near_best, write_
 NAME = "policy-iteration"
 TITLE = "Policy iteration"
 RULE = "V ← Σπ Σp(R + γV′)"
+DIFFERS = "Unlike Sarsa, it is given the rules. It values a whole policy before it changes a move."
 
 THETA = 1e-4
 FINAL_THETA = 1e-9  # the box stops at a stable policy; this goes on until its values are precise

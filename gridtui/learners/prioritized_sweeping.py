@@ -112,8 +112,9 @@ def modelled_future(memory: Memory[Agenda], state: int, action: int) -> float:
 
 
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
-RULE = "Q ← Q + α(R + γ max Q′ − Q)"
+RULE = "Q ← Q + α(R + γ max Q(S′,a) − Q)"
 WORKING = "{old} + {alpha}×({reward} + {gamma}×{future} − {old})"
+DIFFERS = "Unlike Sarsa, it replays moves, and first those whose values would change most."
 MOST_SHOWN = 500  # of the queue
 
 
@@ -130,6 +131,7 @@ def aside(memory: Memory[Agenda], settings: Settings, updates: list[Update]) -> 
         glow={state: priority / highest for state, priority in priorities.items()},
         tags=priorities,
         is_deferred=True,
+        glow_name="queued for an update",
     )
 
 

@@ -59,6 +59,9 @@ def learn(memory: Memory[Traces], settings: Settings, move: Move, rng: Generator
 
 
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
-RULE = "Q ← Q + αδz"
+RULE = "Q ← Q + α(R + γ max Q(S′,a) − Q(S,A))z"
 WORKING = "{old} + {alpha}×({r} + {gamma}×{future} − {now})×{z}"
+DIFFERS = (
+    "Unlike Sarsa, it aims at the best next move, and passes each error back until it explores."
+)
 aside = show_traces

@@ -39,5 +39,6 @@ def learn(memory: Table, settings: Settings, move: Move, rng: Generator) -> None
 
 
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
-RULE = "Q ← Q + α(R + γ max Q′ − Q)"
+RULE = "Q ← Q + α(R + γ max Q(S′,a) − Q)"
 WORKING = "{old} + {alpha}×({reward} + {gamma}×{future} − {old})"
+DIFFERS = "It learns from the best next move, where Sarsa learns from the one that it will make."

@@ -92,8 +92,9 @@ def end_episode(memory: Memory[Actor], settings: Settings) -> None:
 
 
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
-RULE = "θ ← θ + αγ^t δ∇lnπ"
+RULE = "θ ← θ + αγ^t(G − V)∇lnπ"
 WORKING = "{old} + {alpha}×{weight}×({g} − {v})×({i} − {pi})"
+DIFFERS = "It learns chances of moves, after each episode. Sarsa learns values, after each step."
 
 
 def policy(memory: Memory[Actor]) -> Floats:

@@ -40,5 +40,7 @@ def learn(memory: Table, settings: Settings, move: Move, rng: Generator) -> None
 
 
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
-RULE = "Q ← Q + α(R + γQ′ − Q)"
+RULE = "Q ← Q + α(R + γQ(S′,A′) − Q)"
 WORKING = "{old} + {alpha}×({reward} + {gamma}×{future} − {old})"
+DIFFERS = "This is it, and the place to start. It learns from the move that it makes next."
+ON_POLICY = True  # its values count its exploring, so the screen shows what those would be

@@ -56,6 +56,8 @@ def learn(memory: Memory[Traces], settings: Settings, move: Move, rng: Generator
 
 
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
-RULE = "Q ← Q + αδz"
+RULE = "Q ← Q + α(R + γQ(S′,A′) − Q(S,A))z"
 WORKING = "{old} + {alpha}×({r} + {gamma}×{future} − {now})×{z}"
+DIFFERS = "Each error also changes the moves before the last. Sarsa changes only the last."
+ON_POLICY = True  # its values count its exploring, so the screen shows what those would be
 aside = show_traces

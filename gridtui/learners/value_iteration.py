@@ -11,6 +11,9 @@ from gridtui.learners import Floats, Plan, Stage, best_values, write_sweep
 NAME = "value-iteration"
 TITLE = "Value iteration"
 RULE = "V ← max Σp(R + γV′)"
+DIFFERS = (
+    "It is given the rules and updates every cell at once. Sarsa has to walk to find them out."
+)
 
 THETA = 1e-9
 

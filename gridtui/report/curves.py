@@ -34,7 +34,8 @@ def curves(kind: str, named: Mapping[str, Results]) -> Chart:
     task, stage = first.job.setup.task, first.last_stage
     if kind == "return":
         return return_chart(series, task.return_name)
-    return steps_chart(series, fewest_steps(stage, task.gamma, answer_or_reason(stage, task.gamma)))
+    best = fewest_steps(stage, task.gamma, answer_or_reason(stage, task.gamma))
+    return steps_chart(series, best, stage.is_random or len(stage.starts) > 1)
 
 
 def _series(kind: str, name: str, results: Results) -> Series:

@@ -12,6 +12,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from gridtui.arrays import Floats
 from gridtui.draw.axes import Chart, fit_axes
+from gridtui.draw.contrast import rgb_of
+from gridtui.draw.palette import LIGHT
 from gridtui.experiment.comparison import Comparison
 from gridtui.report.curves import compared_curves, default_kind, sweep_chart
 from gridtui.report.training import extent
@@ -19,8 +21,7 @@ from gridtui.words import number, plain
 from gridtui.worlds.rules import rules_in_words
 
 MOST_POINTS = 1000
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+COLOURS = [rgb_of(ink.fg).hex for ink in LIGHT.series if ink.fg]  # as on a light screen
 DASHES = ("-", "--", ":")  # once the colours have run out
 GREY = "#555555"
 STYLE: dict[Any, object] = {  # Any: matplotlib spells out every key in its own type
@@ -72,9 +73,9 @@ def _draw_curves(plot: Plot, chart: Chart) -> None:
             if series.name:
                 lines.append(line)
                 names.append(plain(series.name))
-    if chart.best is not None:
-        lines.append(plot.axhline(chart.best, color=GREY, linestyle=":", lw=1.5))
-        names.append(f"best possible, {number(chart.best)}")
+    if chart.level:
+        lines.append(plot.axhline(chart.level.value, color=GREY, linestyle=":", lw=1.5))
+        names.append(f"{chart.level.name} {number(chart.level.value)}")
     if lines:
         plot.legend(lines, names, fontsize=13, ncols=1 + len(lines) // 8)
 

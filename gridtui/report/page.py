@@ -15,16 +15,18 @@ from gridtui.draw.axes import Chart
 from gridtui.draw.canvas import Canvas
 from gridtui.draw.chart import draw_chart
 from gridtui.draw.geometry import fit
-from gridtui.draw.glyphs import ON_PATH, spell
+from gridtui.draw.glyphs import spell
 from gridtui.draw.grid import draw_grid
-from gridtui.draw.looks import Marks
+from gridtui.draw.marks import Marks
 from gridtui.draw.palette import Ink, Palette
+from gridtui.draw.panels.legend import scale_line
 from gridtui.draw.views import Layer
 from gridtui.words import plain
 from gridtui.worlds import Stage, World
 from gridtui.worlds.rules import rules_in_words
 
 WIDEST = 100
+TALL_MAP = 12  # rows
 
 
 class Page:
@@ -43,7 +45,6 @@ class Page:
             width = os.get_terminal_size(sys.stdout.fileno()).columns or width
         self._console.width = max(width, 60)
         self.width = min(self._console.width, WIDEST)
-        self.path_key = "" if palette.has_shades else f", {ON_PATH} on its path"
 
     def _text(self, text: str, style: str = "") -> Text:
         return Text(spell(plain(text)) if self.palette.ascii else plain(text), style)
@@ -89,7 +90,7 @@ class Page:
 
     def grid(self, stage: Stage, layer: Layer, marks: Marks, room: int = 1) -> None:
         """A map whose cells have `room` characters inside, if the page is wide enough for it."""
-        geometry = fit(stage, self._console.width, 10_000)
+        geometry = fit(stage, self._console.width, 10_000, numbered=True)
         usual_width = 10 if stage.spec.labels else 5
         across = min(geometry.cell_width, max(room + 1, usual_width))
         lacks_room = room > 1 and across <= room
@@ -97,8 +98,15 @@ class Page:
             self.line("The map is too wide to print here. Use --json, or watch it.")
             return
         lattice = stage.layout.thin and across > 3
-        down = 1
+        down = 2 if marks.route and across > 3 and stage.height <= TALL_MAP else 1  # for the line
         if lattice:  # a row for the walls, and perhaps one for the labels
             down = 3 if stage.spec.labels else 2
-        geometry = geometry._replace(cell_width=across, cell_height=down, lattice=lattice)
+        has_wind_row = any(stage.wind) and down - lattice == 1
+        geometry = geometry._replace(
+            cell_width=across, cell_height=down, lattice=lattice, has_wind_row=has_wind_row
+        )
         self.canvas(draw_grid(stage, layer, marks, geometry, self.palette))
+        if key := scale_line(layer, 40, self.palette):
+            row = Canvas(40, 1, self.palette)
+            row.write(0, 0, key)
+            self.canvas(row)

@@ -6,8 +6,8 @@ from itertools import compress
 
 import numpy as np
 
-from gridtui.draw.looks import Marks
-from gridtui.draw.views import exact_layer
+from gridtui.draw.marks import Marks, Route
+from gridtui.draw.views import optimal_layer
 from gridtui.engine.planner_run import PlannerRun
 from gridtui.exact import Answer
 from gridtui.judging import fewest_steps, trace_path
@@ -23,13 +23,13 @@ def print_solution(page: Page, world: World, gamma: float, answers: Sequence[Ans
     page.rules(world, gamma)
     for stage, answer in zip(world.stages, answers, strict=True):
         when = f" from step {stage.since:,}" if len(answers) > 1 else ""
-        layer = exact_layer(answer, stage.active & stage.reachable)
+        layer = optimal_layer(stage, answer)
         path = trace_path(stage, answer.route)
-        page.heading(f"Values{when}")
+        page.heading(f"Optimal values{when}")
         room = max(min(page.width // stage.width - 1, 7), 4)
         page.grid(stage, layer._replace(digits=layer.heat), Marks(), room)
-        page.heading(f"Optimal policy{when}{page.path_key}")
-        page.grid(stage, layer, Marks(path=set(path.states)))
+        page.heading(f"Optimal policy{when}, with its path as a line")
+        page.grid(stage, layer, Marks(route=Route(path, answer.route, is_optimal=True)))
         page.line()
         page.line(path_words(stage, path))
         value = f"{answer.start_value:.6g}".replace("-", "−")
@@ -42,7 +42,9 @@ def print_sweeps(page: Page, run: PlannerRun, answer: Answer) -> None:
     page.line(f"{planner.name} {'settles' if run.plan.settled else 'is unsettled'} after {sweeps}.")
     cells = stage.active & np.isfinite(answer.values)
     gap = stage.without_dust(np.abs(run.plan.values - answer.values)[cells].max())
-    verdict = f"differ from the exact ones by up to {number(float(gap))}" if gap else "are exact"
+    verdict = (
+        f"differ from the optimal ones by up to {number(float(gap))}" if gap else "are optimal"
+    )
     page.line(f"Its own values then {verdict}.")
 
 

@@ -5,8 +5,9 @@ from itertools import chain
 
 import numpy as np
 
-from gridtui.draw.looks import Marks
-from gridtui.draw.views import Layer
+from gridtui.draw.marks import Marks, Route
+from gridtui.draw.panels.facts import merit_in_words
+from gridtui.draw.views import greedy_layer
 from gridtui.exact import answer_or_reason, best_actions
 from gridtui.experiment import Job, Results
 from gridtui.judging import Judgement, Merit, Walk, best_merit, trace_path
@@ -29,12 +30,12 @@ def print_training(page: Page, results: Results, kind: str | None, tables: bool)
     for shown in dict.fromkeys([kind or default_kind(results), "progress"]):
         page.chart(curves(shown, {"": results}))
 
-    page.heading(f"Greedy policy of seed {job.seed}{page.path_key}")
-    heat = known.table.max(axis=1) if known.values is None else known.values
+    page.heading(f"Greedy policy of seed {job.seed}, with its path as a line")
     greedy = best_actions(known.table, stage.offered)
-    layer = Layer("", "", np.where(known.learned, heat, math.nan), greedy & known.learned[:, None])
+    answer = answer_or_reason(stage, job.setup.gamma)
+    layer = greedy_layer(stage, known, greedy, None if isinstance(answer, str) else answer)
     path = trace_path(stage, greedy, known.learned)
-    page.grid(stage, layer, Marks(path=set(path.states)))
+    page.grid(stage, layer, Marks(route=Route(path, greedy)))
     page.line()
     page.line(path_words(stage, path))
 
@@ -57,7 +58,10 @@ def path_words(stage: Stage, path: Walk) -> str:
     names = [stage.name(state) for state in path.states]
     if len(names) > MOST_CELLS_NAMED:
         names[MOST_CELLS_NAMED - 5 : -5] = ["…"]
-    ending = {"loops": "and then it loops", "unlearned": "and then nothing is learned yet"}
+    ending = {
+        "loops": "and then it goes in circles",
+        "unlearned": "and then nothing is learned yet",
+    }
     label = "Likeliest path" if stage.is_random else "Path"
     if stage.is_random and path.ending == "goal":
         label += f" to {stage.letters[path.states[-1]]}"
@@ -96,7 +100,7 @@ def _policy_facts(results: Results) -> list[tuple[str, str]]:
         return [("Greedy path", learned), ("Best possible", answer)]
     best = best_merit(stage, gamma, answer)
     is_steps = best.measure == "steps"
-    best_words = steps_in_words(stage, best.amount) if is_steps else f"worth {number(best.amount)}"
+    best_words = steps_in_words(stage, best.amount) if is_steps else merit_in_words(best)[0]
     return [("Greedy path", learned), ("Best possible", best_words)]
 
 
@@ -105,14 +109,14 @@ def _learned_in_words(results: Results, first: Merit) -> str:
     runs = results.job.runs
     finishing = results.greedy_steps[np.isfinite(results.greedy_steps)]
     if first.measure not in ("steps", "loops") or not len(finishing):
-        words = f"worth {number(first.amount)}" if first.measure == "worth" else first.measure
+        words = merit_in_words(first)[0]
         is_of_one = runs > 1 and first.measure != "loops"
         return f"{words} (seed {results.job.seed})" if is_of_one else words
     words = count(np.median(finishing), "step")
     if runs > 1:
         words += " (median)"
     if len(finishing) < runs:
-        words += f"; it loops in {runs - len(finishing):,} of {runs:,} runs"
+        words += f"; it goes in circles in {runs - len(finishing):,} of {runs:,} runs"
     return words
 
 

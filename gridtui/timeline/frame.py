@@ -1,21 +1,33 @@
 """One moment of a run: all that a screen may draw."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from gridtui.arrays import Flags, Ints
+from gridtui.arrays import Flags, Floats, Ints
 from gridtui.engine.knowledge import Knowledge
 from gridtui.engine.loop import Position
 from gridtui.engine.setup import Setup
-from gridtui.exact import FEW_STATES, best_actions
+from gridtui.exact import FEW_STATES, Answer, best_actions
 from gridtui.judging import Judgement, Walk
-from gridtui.learners import NONE, Aside
+from gridtui.learners import NONE, Aside, Update
 from gridtui.settings import OptionValues
 from gridtui.timeline.history import Milestone
-from gridtui.timeline.script import Scripted
+from gridtui.timeline.phrases import Phrase
+from gridtui.timeline.script import Edit, Scripted
+from gridtui.timeline.workings import Sum
 from gridtui.worlds import Stage
+
+# A frame tells this many of the last steps. At least 2: Sarsa picks a move on the step before it.
+STEPS_ALOUD = 5
+
+
+class Solutions(NamedTuple):
+    """What a narrator may know that the learner does not."""
+
+    optimal: Answer | None  # for the task
+    exploring: Answer | None  # the best that it can do while it explores, if it aims at that
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,30 +38,47 @@ class RunKind:
     episode_name: str
     charts: tuple[str, ...]
     before_charts: str  # what a chart says until it has a point
+    narrate: Callable[["Frame", Solutions, bool], Phrase]  # the last: whether it is playing fast
     first_episode: int = 1  # the number that is shown before anything has happened
     can_race: bool = True
     refusals: Mapping[str, str] = field(default_factory=dict)  # by action: why its key cannot apply
 
 
+class Entry(NamedTuple):
+    """A number in the learner's table."""
+
+    state: int
+    action: int  # NONE where it is the state's value, or a mean over its moves
+    value: float
+
+
 class WorkedUpdate(NamedTuple):
     """One update, worked out."""
 
-    place: str  # empty when it is the move just made
-    rule: str
-    working: str
-    result: str
+    changed: Entry
+    sources: tuple[Entry, ...]  # what it learned from, as far as that is known
+    sums: tuple[Sum, ...]  # the last gives the new value
+    by_move: Floats | None = None  # the values that it weighed, where they are not in the table
 
 
 class Account(Protocol):
     """The last thing that happened, in words."""
 
-    def event(self, frame: "Frame", brief: bool) -> str: ...
+    def event(self, frame: "Frame") -> Sequence[Phrase]:
+        """Ever shorter forms of one sentence."""
 
     def worked_update(self, frame: "Frame", inspected: int | None) -> WorkedUpdate | None:
         """The update of the inspected cell if it had one, or else the most telling."""
 
     def remark(self, frame: "Frame") -> str:
         """The one thing most worth knowing, above all when nothing seems to happen."""
+
+
+class FirstGoal(NamedTuple):
+    """When the agent first reached a goal."""
+
+    episode: int
+    step: int
 
 
 class LastEpisode(NamedTuple):
@@ -77,7 +106,9 @@ class Frame:
     is_opening: bool  # nothing has happened yet in that episode
     pace: float  # steps a second, for a viewer who has not chosen a speed
     subject: int  # the state whose numbers are most worth showing
-    lit: frozenset[int] = frozenset()  # the states that the last step changed
+    aside: Aside = Aside("")  # noqa: RUF009 (it is immutable)
+    has_asides: bool = True  # whether its learner has a remark on most steps
+    last_updates: tuple[Update, ...] = ()  # one of each of the last few steps, the newest first
 
     # Only where an agent walks:
     seed: int | None = None
@@ -86,7 +117,7 @@ class Frame:
     next_action: int = NONE
     visits: Ints | None = None
     last_episode: LastEpisode | None = None
-    aside: Aside = Aside("")  # noqa: RUF009 (it is immutable)
+    first_goal: FirstGoal | None = None
     was_driven: bool = False
 
     @property
@@ -97,6 +128,12 @@ class Frame:
     def focus(self) -> tuple[int, ...]:
         """What a view of part of the map should hold, the most important first."""
         return (self.subject,) if self.agent == NONE else (self.agent, *self.trail)
+
+    @property
+    def map_since(self) -> int:
+        """The step at which the map was last edited, or changed by itself."""
+        edits = [entry.step for entry in self.past.script if isinstance(entry.intervention, Edit)]
+        return max([self.stage.since, *edits])
 
     @cached_property
     def greedy(self) -> Flags:
@@ -117,5 +154,6 @@ class Frame:
         """The last complete greedy path, while the present one is not."""
         if self.path.ending == "goal":
             return ()
-        paths = (milestone.path for milestone in reversed(self.past.milestones) if milestone.path)
-        return next(paths, ())
+        since = self.map_since  # an older path may lead through a wall
+        milestones = reversed(self.past.milestones)
+        return next((one.path for one in milestones if one.path and one.step > since), ())

@@ -3,15 +3,20 @@
 from gridtui.engine.loop import Position
 
 STROLL = 8  # steps a second at which single moves can be followed
+SEARCHING = 450
 FASTEST = 20_000
 LEARNING_SHARE = 0.4  # of a run's usual episodes, which are all hurried through
 SHOWN, OUT_OF = 2, 25  # episodes, after that
 LONG_WALK = 40  # steps
+OPENING_PAGES = (16, 40, 64)  # the steps at which the narrator turns from the task and each rule
 
 
 def learning_pace(position: Position, usual_episodes: int, last_steps: int) -> float:
     """Slow to begin with, faster and faster while it learns, then slow to show the result."""
-    hurry = min(max(position.step / 2, STROLL / 2), FASTEST)
+    if position.step < OPENING_PAGES[-1]:  # time to read
+        return STROLL / 2 if position.step < OPENING_PAGES[0] else STROLL
+    # Quickly through the first blind wandering; then each stage of learning lasts a few seconds.
+    hurry = min(max(min(position.step, SEARCHING), position.step / 3), FASTEST)
     trained = position.episodes / usual_episodes
     if trained < LEARNING_SHARE:
         return hurry

@@ -8,13 +8,10 @@ import numpy as np
 from gridtui.arrays import Floats
 from gridtui.engine.loop import Position
 from gridtui.engine.run import NEVER
-from gridtui.timeline.frame import Frame, Past
+from gridtui.timeline.frame import STEPS_ALOUD, Frame, Past
 from gridtui.timeline.history import History, Milestone
 from gridtui.timeline.script import Edit, Intervention, Scripted, Steer, Tune
 from gridtui.timeline.watched import Watched
-
-# Sarsa picks a move on the step before it, so a step's account takes in the one before.
-STEPS_ALOUD = 2
 
 
 class Playhead:

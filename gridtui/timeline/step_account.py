@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gridtui.engine.learner import plain_rule
 from gridtui.engine.run import Taken
-from gridtui.judging import shortest_is_best
-from gridtui.learners import Aside, Update
-from gridtui.learners.parts.choosing import EXPLORING
-from gridtui.timeline.frame import Frame, WorkedUpdate
-from gridtui.timeline.workings import PLAIN_WORKING, flaw_in, in_numbers, plain_working
-from gridtui.words import count, number
-from gridtui.worlds.spec import CLIFF
-from gridtui.worlds.stage import sends_on
+from gridtui.learners import NONE, Aside, Floats, Update
+from gridtui.learners.parts.choosing import EXPLORING, GREEDY
+from gridtui.timeline.frame import Entry, Frame, WorkedUpdate
+from gridtui.timeline.move_words import move_in_words
+from gridtui.timeline.phrases import Part, Phrase, phrase
+from gridtui.timeline.workings import PLAIN_WORKING, flaw_in, future_in, plain_update, sums_of
+from gridtui.words import count
 
-NEWS_STEPS = 50  # for which a change of map is told
 UNEXPLAINED = "its own choice"  # in place of a reason, from a learner that gives none
 
 
@@ -23,25 +23,24 @@ class OpeningAccount:
 
     caveat: str
 
-    def event(self, frame: Frame, brief: bool) -> str:
+    def event(self, frame: Frame) -> list[Phrase]:
         opening = "A new episode" if frame.step else "It knows nothing yet. The first episode"
-        return f"{opening} begins at {frame.stage.name(frame.agent)}."
+        return [phrase(f"{opening} begins at {frame.stage.name(frame.agent)}.")]
 
     def worked_update(self, frame: Frame, inspected: int | None) -> None:
         return None
 
     def remark(self, frame: Frame) -> str:
-        return _has_stopped(frame) or _news_of_the_world(frame) or self.caveat
+        return _has_stopped(frame) or self.caveat
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class StepAccount:
     taken: Taken
     reason: str  # for the move
-    is_no_longer_greedy: (
-        bool  # it was chosen a step ahead, and an update has since put another first
-    )
+    is_outdated: bool  # it was chosen a step ahead, and an update has since put another first
     next_reason: str  # for the move after it, if that has been chosen
+    next_values: Floats  # [action]: the table's row for S′, before the step
     updates: tuple[Update, ...]
     is_explain_misplaced: bool  # it told of no change, and yet there was one
     changed: frozenset[int]  # states
@@ -49,73 +48,64 @@ class StepAccount:
     was_driven: bool
     is_held: bool  # its update waits for the driver's next move
 
-    def event(self, frame: Frame, brief: bool) -> str:
-        move, _, stage = self.taken
-        choice = f"{stage.directions[move.action].arrow} ({self._reason()})"
-        landing, reward = f" to {self._landing()}", number(move.reward)
-        if on_the_way := self._on_the_way():
-            landing = f"; {', '.join(on_the_way)},{landing}"
-        if brief:
-            return f"{choice}{landing}. R {reward}"
-        return f"Took {choice} from {stage.name(move.state)}{landing}. Reward {reward}."
+    def event(self, frame: Frame) -> list[Phrase]:
+        move, worked = self.taken.move, self.worked_update(frame, None)
+        is_changed = worked is not None and worked.changed[:2] == (move.state, move.action)
+        is_source = worked is not None and move.next_state in (one.state for one in worked.sources)
+        return move_in_words(self.taken, self._reason(frame), is_changed, is_source)
 
-    def _reason(self) -> str:
+    def _reason(self, frame: Frame) -> str:
         if self.was_driven:
             return "your move"
-        if self.is_no_longer_greedy and self.reason not in (EXPLORING, UNEXPLAINED):
-            return f"{self.reason} when chosen, a step ago"
+        if self.is_outdated and self.reason not in (EXPLORING, UNEXPLAINED):
+            return "its best a step ago"
+        if self.reason == GREEDY and not frame.greedy[self.taken.move[:2]]:
+            return "its best till now"
         return self.reason
-
-    @property
-    def _was_sent_on_leaving(self) -> bool:
-        move, _, stage = self.taken
-        return sends_on(stage.tiles[stage.letters[move.state]]) == "leaving"
-
-    def _on_the_way(self) -> list[str]:
-        move, outcome, stage = self.taken
-        if self._was_sent_on_leaving:
-            return [f"{stage.letters[move.state]} sent it"]
-        heading, gust, _ = stage.outcomes[outcome]
-        events = []
-        if heading != move.action:
-            events.append(f"slipped {stage.directions[heading].arrow}")
-        if stage.bumped[move.state, outcome]:
-            events.append("bumped")
-        if wind := stage.wind[move.state % stage.width]:
-            name = {0: "wind", 1: "gust", -1: "lull"}[gust]
-            events.append(f"{name} {abs(wind) + gust} {'up' if wind > 0 else 'down'}")
-        return events
-
-    def _landing(self) -> str:
-        move, outcome, stage = self.taken
-        landed = move.next_state if self._was_sent_on_leaving else stage.landed[move.state, outcome]
-        cell = stage.name(int(landed))
-        if landed != move.next_state:
-            tile = ", the cliff" if stage.letters[landed] == CLIFF else ""
-            return f"{cell}{tile}; sent to {stage.name(move.next_state)}"
-        if move.ended:
-            return f"{cell}, a hole" if stage.hazards[landed] else f"{cell}, the goal"
-        return cell
 
     def worked_update(self, frame: Frame, inspected: int | None) -> WorkedUpdate | None:
         if not self.updates:
             return None
-        update, move = self._most_telling(inspected), self.taken.move
-        place = frame.stage.name(update.state) + frame.stage.directions[update.action].arrow
-        if (update.state, update.action) == (move.state, move.action) and not self._is_deferred:
-            place = ""
+        update, move, stage = self.most_telling(inspected), self.taken.move, frame.stage
+        state, action, old, new = update.state, update.action, update.old, update.new
+        table, rule = "Q" if frame.known.policy is None else "θ", frame.setup.algorithm.rule
         if update.working == PLAIN_WORKING or flaw_in(update):
-            rule = plain_rule("Q" if frame.known.policy is None else "θ")
-            working = plain_working(update.old, update.new)
-        else:
-            rule, working = frame.setup.algorithm.rule, in_numbers(update)
-        return WorkedUpdate(place, rule, working, number(update.new))
+            update, rule = plain_update(state, action, old, new), plain_rule(table)
+
+        name = f"new {table}"
+        if (state, action) != (move.state, move.action) or self._is_deferred:
+            name = stage.name(state) + stage.directions[action].arrow
+        term = future_in(update)
+        source = self._source(frame, update, update.terms[term]) if term else None
+        sums = sums_of(update, rule, Part(name, "changed"), term if source else None)
+        return WorkedUpdate(Entry(state, action, new), (source,) if source else (), sums)
+
+    def _source(self, frame: Frame, update: Update, future: float) -> Entry | None:
+        """Where the target's future comes from. It is named only if the numbers bear that out."""
+        move, _, stage = self.taken
+        is_own = update is self.most_telling(None) and not self._is_deferred
+        if not is_own and self.aside and "z" not in update.terms:  # a replay, from its model
+            landings = list(stage.next_states(update.state, update.action))
+            is_found = len(landings) == 1 and stage.active[landings[0]]
+            is_found = is_found and future == frame.known.q[landings[0]].max()
+            return Entry(landings[0], NONE, future) if is_found and future else None
+        if move.ended:
+            return None
+
+        offered, values = stage.offered[move.next_state], self.next_values
+        same = np.flatnonzero(offered & (values == future)).tolist()
+        if move.next_action in same or len(same) == 1:
+            action = move.next_action if move.next_action in same else same[0]
+            return Entry(move.next_state, action, future)
+        is_a_mean = values[offered].min() <= future <= values[offered].max()
+        is_known = is_a_mean or frame.setup.algorithm.is_built_in  # Double Q reads a hidden table
+        return Entry(move.next_state, NONE, future) if is_known else None
 
     @property
     def _is_deferred(self) -> bool:
         return self.aside is not None and self.aside.is_deferred
 
-    def _most_telling(self, inspected: int | None) -> Update:
+    def most_telling(self, inspected: int | None) -> Update:
         """An update of the inspected cell, if it had one; and if possible, of the move made."""
         # Of several deferred updates to one entry, the last gave the value that is on screen.
         updates = self.updates[::-1] if self._is_deferred else self.updates
@@ -128,7 +118,6 @@ class StepAccount:
             _has_stopped(frame)
             or self._interruption(frame)
             or self._on_explaining()
-            or _news_of_the_world(frame)
             or self._on_learning(frame)
         )
 
@@ -148,7 +137,7 @@ class StepAccount:
     def _on_explaining(self) -> str:
         if self.is_explain_misplaced:
             return "Call explain just before the update, with the state and action that change."
-        return flaw_in(self._most_telling(None)) if self.updates else ""
+        return flaw_in(self.most_telling(None)) if self.updates else ""
 
     def _on_learning(self, frame: Frame) -> str:
         position, move, learned = frame.position, self.taken.move, frame.known.learned
@@ -160,11 +149,6 @@ class StepAccount:
             return self.aside.text
         if not (position.rewarded or learned.any()):
             return "No reward has been seen yet, so there is nothing to learn from."
-        if frame.path.ending == "loops" and shortest_is_best(frame.stage, frame.setup.gamma):
-            why = "some values are out of date. Moving on corrects them"
-            if position.episodes == position.cuts:
-                why = "it has not found the goal yet, so it tries everything"
-            return f"The greedy path loops: {why}."
         if self.updates and not (self.changed or learned[move.state] or move.reward):
             return "Nothing changed: no reward has spread back to this cell yet."
         return self.aside.text if self.aside else ""
@@ -173,13 +157,4 @@ class StepAccount:
 def _has_stopped(frame: Frame) -> str:
     if frame.position.settled:
         return f"It stopped by itself after {count(frame.position.episodes, 'episode')}."
-    return ""
-
-
-def _news_of_the_world(frame: Frame) -> str:
-    stage = frame.stage
-    if stage.ends.any() and not stage.can_finish:
-        return "No way leads to the goal now, so this episode cannot reach it."
-    if stage.since and frame.step < stage.since + NEWS_STEPS:
-        return f"The world changed at step {stage.since:,}. The learner was not told."
     return ""

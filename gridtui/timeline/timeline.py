@@ -12,7 +12,8 @@ from gridtui.engine.speedup import Compiling
 from gridtui.engine.stride import Stride
 from gridtui.errors import InputError, LearnerError
 from gridtui.timeline.checkpoints import Checkpoints
-from gridtui.timeline.playhead import STEPS_ALOUD, Playhead
+from gridtui.timeline.frame import STEPS_ALOUD
+from gridtui.timeline.playhead import Playhead
 from gridtui.timeline.script import Edit, Intervention, Scripted, Steer
 from gridtui.timeline.watched import watch
 from gridtui.worlds import World

@@ -23,7 +23,10 @@ class Watched(Protocol):
         """Roughly, the bytes that a trimmed copy takes."""
 
     def hurry(self, step: int, episodes: int) -> None:
-        """Go on quietly until either count is reached, or it stops by itself."""
+        """Go on quietly until either count is reached, or it stops by itself.
+
+        It may also stop sooner, once it has made some steps.
+        """
 
     def step_aloud(self, action: int | None) -> None:
         """Make one step, with the user's `action` if given, and keep an account of it."""

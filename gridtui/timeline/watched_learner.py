@@ -15,10 +15,11 @@ from gridtui.engine.setup import Setup
 from gridtui.engine.speedup import Compiling, Speedup
 from gridtui.exact import FEW_STATES, best_actions
 from gridtui.judging import trace_path
-from gridtui.learners import NONE, Aside
+from gridtui.learners import NONE, Aside, Update
 from gridtui.learners.parts.notes import listening
 from gridtui.settings import OptionValue
-from gridtui.timeline.frame import Frame, LastEpisode, Past, RunKind
+from gridtui.timeline.frame import STEPS_ALOUD, FirstGoal, Frame, LastEpisode, Past, RunKind
+from gridtui.timeline.narrator import narrate_learning
 from gridtui.timeline.pace import learning_pace
 from gridtui.timeline.sizes import bytes_in
 from gridtui.timeline.step_account import UNEXPLAINED, OpeningAccount, StepAccount
@@ -30,7 +31,9 @@ LEARNING = RunKind(
     episode_name="episode",
     charts=("steps", "return", "progress", "change", "distance", "cell"),
     before_charts="The chart begins when the first episode ends.",
+    narrate=narrate_learning,
 )
+GOAL_WATCH_EPISODES = 10_000  # until it has found a goal, a run pauses after each of these to look
 
 
 class WatchedLearner:
@@ -38,6 +41,8 @@ class WatchedLearner:
         self._run, self._seed = Run(setup, learner, seed), seed
         self._speedup = Speedup(learner, compiling)  # shared by all copies
         self._last_step: StepAccount | None = None
+        self._last_updates: tuple[Update | None, ...] = ()  # by step, the newest first
+        self._first_goal: FirstGoal | None = None
 
     @property
     def position(self) -> Position:
@@ -49,15 +54,28 @@ class WatchedLearner:
 
     def hurry(self, step: int, episodes: int) -> None:
         began = time.perf_counter()
+        if self._is_watching_for_goal:
+            episodes = min(episodes, self.position.episodes + 1)
         self._run.advance(step, episodes, self._speedup.loop())
         self._speedup.hear(time.perf_counter() - began)
-        self._last_step = None
+        self._last_step, self._last_updates = None, ()
+        self._look_for_goal()
+
+    @property
+    def _is_watching_for_goal(self) -> bool:
+        return self._first_goal is None and self.position.episodes < GOAL_WATCH_EPISODES
+
+    def _look_for_goal(self) -> None:
+        if self._is_watching_for_goal and self._run.taken:
+            move, _, stage = self._run.taken
+            if move.ended and not stage.hazards[move.next_state]:
+                self._first_goal = FirstGoal(self.position.episodes, self.position.step)
 
     def step_aloud(self, action: int | None) -> None:
         """Interpreted, so that the learner's notes can be heard."""
         run, before = self._run, self._run.q.copy()
         was_chosen = run.position.action != NONE  # as the last step's A′
-        is_no_longer_greedy = was_chosen and not self._is_next_move_greedy(before)
+        is_outdated = was_chosen and not self._is_next_move_greedy(before)
         with listening(run.learner.working) as notes:
             if action is None:
                 run.advance(run.position.step + 1)
@@ -79,8 +97,9 @@ class WatchedLearner:
         self._last_step = StepAccount(
             taken=run.taken,
             reason=reason,
-            is_no_longer_greedy=is_no_longer_greedy,
+            is_outdated=is_outdated,
             next_reason=reasons[-1],
+            next_values=before[run.taken.move.next_state].copy(),
             updates=tuple(updates),
             is_explain_misplaced=is_misplaced,
             changed=changed,
@@ -88,6 +107,9 @@ class WatchedLearner:
             was_driven=action is not None,
             is_held=run.held is not None,
         )
+        told = self._last_step.most_telling(None) if updates else None
+        self._last_updates = (told, *self._last_updates[: STEPS_ALOUD - 1])
+        self._look_for_goal()
 
     def _is_next_move_greedy(self, q: Floats) -> bool:
         state, action = self.position.state, self.position.action
@@ -116,10 +138,10 @@ class WatchedLearner:
 
         # The run has moved on to the next episode, but the screen shows how this one ended.
         episode, walked = position.episodes + 1, position.step - position.began
-        agent = subject = position.state
+        agent = position.state
         if last_step and position.is_between_episodes:
             episode, walked = position.episodes, last_episode.steps
-            agent, subject = last_step.taken.move.next_state, last_step.taken.move.state
+            agent = last_step.taken.move.next_state
 
         options = run.setup.options
         if "epsilon" in options:
@@ -137,8 +159,10 @@ class WatchedLearner:
             episode=episode,
             is_opening=last_step is None,
             pace=learning_pace(position, run.setup.episodes, last_episode.steps),
-            subject=subject,
-            lit=last_step.changed if last_step else frozenset(),
+            subject=last_step.taken.move.state if last_step else agent,
+            has_asides=run.learner.aside is not None,
+            last_updates=tuple(update for update in self._last_updates if update),
+            first_goal=self._first_goal,
             seed=self._seed,
             agent=agent,
             trail=self._trail(walked),
@@ -155,5 +179,5 @@ class WatchedLearner:
 
     def copy(self, trimmed: bool) -> Self:
         twin = copy(self)
-        twin._run, twin._last_step = self._run.copy(trimmed), None
+        twin._run, twin._last_step, twin._last_updates = self._run.copy(trimmed), None, ()
         return twin

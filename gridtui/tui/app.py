@@ -20,6 +20,7 @@ from gridtui.tui.terminal.canvas_app import CanvasApp
 
 ON_TIME_SECONDS = 0.004
 MOST_LEEWAY_SECONDS = 0.2
+Wheel = events.MouseScrollUp | events.MouseScrollDown
 
 
 class GridApp(CanvasApp):
@@ -67,10 +68,13 @@ class GridApp(CanvasApp):
             self._awake.set()
         return canvas
 
-    async def action_help(self) -> None:
+    async def action_help(self, shows_words: bool = False) -> None:
         from gridtui.tui.screens.help import HelpScreen
 
-        await self.push_screen(HelpScreen(self.top))
+        await self.push_screen(HelpScreen(self.top, shows_words))
+
+    async def action_glossary(self) -> None:
+        await self.action_help(shows_words=True)
 
     async def action_leave(self) -> None:
         async def leave() -> None:
@@ -90,25 +94,38 @@ class GridApp(CanvasApp):
         """Input is handled here, one event after the other, so that fast typing keeps its order."""
         if not isinstance(event, events.InputEvent | events.Paste):
             await super().on_event(event)
-        elif isinstance(event, events.Key | events.Paste | events.MouseDown) and self.screen_stack:
+        elif not self.screen_stack or event.is_forwarded:  # a widget has had it already
+            return
+        elif isinstance(event, events.MouseEvent) and self.top.is_for_a_widget(event):
+            await super().on_event(event)
+        elif isinstance(event, events.Key | events.Paste | events.MouseDown | Wheel):
             await self._handle(event)
 
     async def _handle(self, event: events.Event) -> None:
         screen, began = self.top, time.thread_time()
         screen.clear_notice()
         self.session.dismiss_notes()
-        pressed = event.key if isinstance(event, events.Key) else ""
         try:
-            if pressed == "ctrl+c":
-                self.exit()
-            elif not screen.take_input(event) and (action := screen.action_for(pressed)):
-                await self.run_action(action, screen)
+            await self._dispatch(event, screen)
         except InputError as error:
             screen.refuse(str(error))
         self._awake.set()
         self.redraw()
         if self.rest:
             await asyncio.sleep((time.thread_time() - began) * self.rest)
+
+    async def _dispatch(self, event: events.Event, screen: CanvasScreen) -> None:
+        if isinstance(event, events.Key) and event.key == "ctrl+c":
+            self.exit()
+        elif isinstance(event, Wheel):
+            screen.turn_wheel(1 if isinstance(event, events.MouseScrollDown) else -1)
+        elif isinstance(event, events.MouseDown) and (action := self._action_at(event)):
+            await screen.click(action)
+        elif not screen.take_input(event) and isinstance(event, events.Key):
+            await screen.press(event.key)
+
+    def _action_at(self, click: events.MouseDown) -> str | None:
+        return self.paint().action_at(click.screen_x, click.screen_y)
 
     async def _keep_time(self) -> None:
         period = 1 / self.request.allowance.frame_rate

@@ -25,14 +25,15 @@ class Solver:
     def is_busy(self) -> bool:
         return self._thread is not None and self._thread.is_alive()
 
-    def ask(self, stage: Stage, gamma: float) -> Solved:
+    def ask(self, stage: Stage, gamma: float, epsilon: float) -> Solved:
         if len(stage.letters) <= FEW_STATES:
-            return answer_or_reason(stage, gamma)
-        if already_known(stage, gamma) is None and not self.is_busy:
-            self._thread = threading.Timer(FRAME_FIRST_SECONDS, answer_or_reason, (stage, gamma))
+            return answer_or_reason(stage, gamma, epsilon)
+        if already_known(stage, gamma, epsilon) is None and not self.is_busy:
+            question = stage, gamma, epsilon
+            self._thread = threading.Timer(FRAME_FIRST_SECONDS, answer_or_reason, question)
             self._thread.daemon = True
             self._thread.start()
-        return already_known(stage, gamma)
+        return already_known(stage, gamma, epsilon)
 
 
 class Band:
@@ -59,7 +60,10 @@ class Band:
     def news(self) -> str:
         if self.other_seeds:
             return ""
-        return self._fault or f"Running {self._runs} other seeds: {self._share_done:.0%}"
+        return (
+            self._fault
+            or f"Running {self._runs} other seeds to compare: {self._share_done:.0%} done"
+        )
 
     def cancel(self) -> None:
         self._is_cancelled = True

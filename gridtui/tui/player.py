@@ -1,6 +1,5 @@
 """Moves timelines together: playing at a pace, stepping, and jumping."""
 
-import math
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -74,10 +73,7 @@ class Player:
 
     @property
     def transport(self) -> Transport:
-        speed = "auto"
-        if self._chosen_speed:
-            speed = "max" if math.isinf(self.speed) else f"{self.speed:,g}/s"
-        return Transport(self._playing, speed, self.long_jump)
+        return Transport(self._playing, self.speed, self.long_jump)
 
     @property
     def alarm(self) -> str:
@@ -114,6 +110,9 @@ class Player:
 
     def step_by(self, steps: int) -> None:
         self._queue(lambda lane: lane.to_step(self.step + steps))
+
+    def go_to_step(self, step: int) -> None:
+        self._queue(lambda lane: lane.to_step(step))
 
     def finish_episode(self) -> None:
         self._queue(lambda lane: lane.to_episode_end(lane.frame.position.episodes + 1))

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from gridtui.draw.state import Exact, ViewState
-from gridtui.engine.learner import Algorithm, built_in
-from gridtui.engine.setup import Setup, configure
+from gridtui.engine.learner import Algorithm
+from gridtui.engine.setup import Setup, configure, opening_algorithm
 from gridtui.errors import InputError
 from gridtui.timeline import Edit, Frame, Timeline
 from gridtui.tui.background import Band, Solver
@@ -50,7 +50,7 @@ class Session:
         self._timelines: dict[str, Timeline] = {}
         self._show(timeline)
         self._drop_band()
-        self.choose(cursor=None)
+        self.choose(cursor=None, move=None)
         self.choose_usual_chart()
 
     @property
@@ -158,6 +158,8 @@ class Session:
         """Each learner keeps its own run, and meets the world as it now stands."""
         self.player.end_jumps()
         world = self.world
+        if algorithm.name not in self._timelines and self.frame.step:
+            self._notes = self._reassurance(algorithm)
         timeline = self._timelines.get(algorithm.name) or self._new_timeline(algorithm, world)
         if timeline.latest_world.drawing != world.drawing:
             if self.player.is_full(timeline):
@@ -165,6 +167,11 @@ class Session:
             else:
                 timeline.intervene(Edit(world))
         self._show(timeline)
+
+    def _reassurance(self, newcomer: Algorithm) -> str:
+        former, tabs = self.frame.setup.algorithm, self.world.learners
+        key = tabs.index(former.name) + 1 if former.name in tabs else "a"
+        return f"{newcomer.title} starts its own run. {former.title} is kept: {key} goes back."
 
     def restart(self, new_seed: bool) -> None:
         """From step 0, with the world and settings as they now stand."""
@@ -199,7 +206,7 @@ class Session:
             self._band = None
 
     def _asked_for(self, world: World) -> Sequence[Algorithm]:
-        return self.request.algorithms or [built_in(world.learners[0])]
+        return self.request.algorithms or [opening_algorithm(world, self.request.options)]
 
     def _first_timeline(self, world: World) -> Timeline:
         return self._new_timeline(self._asked_for(world)[0], world)

@@ -16,6 +16,8 @@ Reward = Annotated[float, Meta(ge=-1e9, le=1e9)]
 MapText = str | tuple[str, ...]
 Wind = tuple[Annotated[int, Meta(ge=-MAX_WIND, le=MAX_WIND)], ...]
 
+MOST_RACERS = 6
+
 FLOOR, WALL, START, GOAL, HOLE, CLIFF = ".#SGHC"
 FLOORS = FLOOR + "F"
 
@@ -74,6 +76,8 @@ class Spec(Section, frozen=True):
         "q-learning",
         "mc",
     )
+    opens_with: str | None = None
+    race: Annotated[tuple[str, ...], Meta(min_length=2, max_length=MOST_RACERS)] | None = None
     learning: dict[str, object] = field(default_factory=dict)
     tiles: dict[str, Tile] = field(default_factory=dict)
     changes: Annotated[tuple[Change, ...], Meta(max_length=MAX_CHANGES)] = ()

@@ -49,7 +49,9 @@ class World:
         self.name, self.title = origin.name, plain(spec.title)
         for learner in spec.learners:
             _check_built_in(learner, "learners")
-        self.learners = spec.learners
+        if spec.opens_with is not None:
+            _check_built_in(spec.opens_with, "opens_with")
+        self.learners, self.racers = spec.learners, _racers(spec)
         self._advice = _read_advice(spec.learning)
         self.gamma = float(self._advice[""].options.get("gamma", spec.gamma))
 
@@ -150,6 +152,16 @@ class World:
 @lru_cache(maxsize=EDITED_WORLDS_WITH_TABLES)
 def _stages_for_now(world: World) -> tuple[Stage, ...]:
     return world._build_stages()
+
+
+def _racers(spec: Spec) -> tuple[str, ...]:
+    """Those that the file names, or else its first two learners."""
+    for name in spec.race or ():
+        _check_built_in(name, "race")
+        if name in catalog.PLANNERS:
+            raise InputError(f"race names {name}, which is a planner; name learners only")
+    names = dict.fromkeys((*spec.learners, "sarsa", "q-learning"))
+    return spec.race or tuple(name for name in names if name in catalog.LEARNERS)[:2]
 
 
 def _check_built_in(learner: str, key: str) -> None:

@@ -15,8 +15,11 @@ from gridtui.worlds.spec import Change, Spec, Tile
 
 Keys = dict[str, Any]  # Any: whatever the TOML held, until msgspec has checked it
 
-_WORD_KEYS = {"moves", "slip_to", "blocked", "start", "learners", "sends_to", "sends_on", "like"}
-_NOT_RULES = ("map", "title", "teaches", "try", "changes", "labels")
+_WORD_KEYS = {
+    *("moves", "slip_to", "blocked", "start", "sends_to", "sends_on", "like"),
+    *("learners", "opens_with", "race"),
+}
+_NOT_RULES = ("map", "title", "teaches", "try", "changes", "labels", "opens_with", "race")
 
 
 def is_toml(text: str, name: str) -> bool:

@@ -6,7 +6,7 @@ from gridtui.draw.canvas import Canvas
 from gridtui.draw.chart import draw_chart
 from gridtui.draw.geometry import fit
 from gridtui.draw.grid import draw_grid
-from gridtui.draw.looks import Marks, marks_of
+from gridtui.draw.marks import Marks, marks_of
 from gridtui.draw.palette import Ink, Palette, palette_for
 from gridtui.draw.views import policy
 from gridtui.timeline.timeline import finish
@@ -59,9 +59,9 @@ def test_thin_walls_are_lines():
     assert picture.splitlines() == [
         "+-----------+",
         "|S          |",
-        "|   +---+   |",
+        "|   ----+   |",
         "|       |   |",
-        "|   +   +---+",
+        "|   |   +---+",
         "|   |     G |",
         "+---+-------+",
     ]
@@ -69,9 +69,8 @@ def test_thin_walls_are_lines():
 
 def test_bars_rise_with_their_values():
     series = Series("", np.arange(1.0, 11), np.arange(10.0) * 8 / 9)
-    assert str(draw_chart(Chart("", "x", [series], bars=True), 17, 2, Palette())).endswith(
-        "▁▂▃▃▄▅▆▆▇█"
-    )
+    chart = Chart("", "x", [series], bars=True)
+    assert str(draw_chart(chart, 17, 2, Palette())).endswith("▁▁▂▃▄▅▆▇██")
 
 
 @pytest.mark.parametrize("colours", ["truecolor", "256", "16", "none"])
@@ -83,8 +82,7 @@ def test_the_greedy_path_stands_out_and_the_cliff_has_no_arrows(colours, theme):
     canvas = draw_grid(
         frame.stage, policy(frame, None), marks_of(frame), fit(frame.stage, 36, 4), palette
     )
-    if palette.has_colour:
-        assert canvas.inks[2][16].fg == palette.path.fg != canvas.inks[1][16].fg
-    else:
-        assert (canvas.chars[2][15], canvas.chars[1][15]) == ("*", " ")
+    assert "".join(canvas.chars[2][13:20]) == ">==>==>"
+    assert canvas.inks[2][15] == palette.line
+    assert "=" not in canvas.chars[1]
     assert not set(canvas.chars[3][3:]) & set("<>^v")

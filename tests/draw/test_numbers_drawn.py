@@ -34,7 +34,7 @@ def test_visits_are_counted_by_the_cell_that_was_left(frame):
 
 
 def test_a_cell_is_a_mistake_if_any_greedy_move_is_worse_than_the_best(frame):
-    assert view("optimal", frame).wrong.tolist() == [True, True, False]
+    assert view("optimal", frame).wrong.any(axis=1).tolist() == [True, True, False]
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gridtui.exact import already_known, best_values, solve
-from gridtui.exact.optimal import DISCOUNTS_KEPT
+from gridtui.exact.optimal import ANSWERS_KEPT
 from gridtui.exact.policies import expected_return, follow
 from tests.support.runs import DOWN, LEFT, RIGHT, drawn
 
@@ -48,9 +48,9 @@ def test_a_route_is_safe_if_it_finishes_clear_of_the_holes(rows, keys, is_safe):
 
 def test_the_last_few_answers_are_kept():
     stage = stage_of("S.G")
-    answers = [solve(stage, tenths / 10) for tenths in range(DISCOUNTS_KEPT + 1)]
+    answers = [solve(stage, parts / 20) for parts in range(ANSWERS_KEPT + 1)]
     assert already_known(stage, 0) is None
-    assert solve(stage, 0.1) is answers[1]
+    assert solve(stage, 0.05) is answers[1]
 
 
 def test_a_move_not_on_offer_is_never_the_best():

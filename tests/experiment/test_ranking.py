@@ -64,7 +64,9 @@ def test_a_far_large_prize_beats_a_near_small_one(cases, length):
 
 def test_the_report_judges_a_policy_by_its_value_where_steps_would_mislead(cases):
     report = cli("train", "two-goals.toml", "--algo", "q-learning").stdout
-    assert re.search(r"Greedy path +worth 0.95\nBest possible +worth 7.738", report)
+    assert re.search(
+        r"Greedy path +expected return 0.95\nBest possible +expected return 7.738", report
+    )
 
 
 def test_one_long_first_episode_does_not_swamp_the_ranking_and_the_table_shows_its_column():

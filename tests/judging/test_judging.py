@@ -106,7 +106,7 @@ def test_a_return_is_called_discounted_only_if_it_is():
 
 def test_on_ice_the_path_follows_the_slips_that_make_the_progress():
     stage = stage_of("S.G", COSTLY + "slip = 0.2")
-    assert trace_path(stage, arrows("^^.")) == ((0, 1, 2), "goal")
+    assert trace_path(stage, arrows("^^.")) == ((0, 1, 2), "goal", None)
     assert trace_path(stage, arrows("^^."), np.array([True, False, True])).ending != "goal"
 
 

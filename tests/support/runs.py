@@ -1,16 +1,19 @@
 """Short ways to make worlds, runs and results."""
 
 import json
+from typing import NamedTuple
 
 from click.testing import CliRunner
 
 import gridtui
 from gridtui.cli.commands import gridtui as command
+from gridtui.draw.state import Exact
 from gridtui.engine import compiler
 from gridtui.engine.run import Run
 from gridtui.engine.setup import configure, load_algorithm
 from gridtui.settings import checked
 from gridtui.timeline import Timeline
+from gridtui.timeline.phrases import as_text
 from gridtui.worlds import load_world, parse_world
 
 UP, RIGHT, DOWN, LEFT = range(4)
@@ -37,11 +40,31 @@ def timeline_of(world, algo, seed=0, **options):
 
 
 def event_of(frame):
-    return frame.account.event(frame, brief=False)
+    return as_text(frame.account.event(frame)[0])
+
+
+class Told(NamedTuple):
+    place: str  # empty for the move just made
+    rule: str
+    working: str  # with the target's own working before it, if that is shown
+    result: str
 
 
 def sum_of(frame, inspected=None):
-    return frame.account.worked_update(frame, inspected)
+    if not (worked := frame.account.worked_update(frame, inspected)):
+        return None
+    *first, last = worked.sums
+    symbols, working = last.symbols, as_text(last.numbers)
+    if first and first[0].name.text == "target":
+        symbols = symbols.replace("target", first[0].symbols)
+        working = f"{as_text(first[0].numbers)} = {first[0].result.text}; {working}"
+    table = frame.setup.algorithm.rule.partition(" ← ")[0]
+    place = "" if last.name.text.startswith("new") else last.name.text
+    return Told(place, f"{table} ← {symbols}", working, last.result.text)
+
+
+def headline_of(frame, is_fast=False):
+    return as_text(frame.kind.narrate(frame, Exact.of(frame).solutions, is_fast))
 
 
 def remark_of(frame):

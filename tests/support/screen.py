@@ -1,6 +1,7 @@
 """The app under Textual's Pilot."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 from functools import wraps
 
@@ -10,6 +11,7 @@ from textual.keys import key_to_character
 from gridtui.engine.setup import load_algorithm
 from gridtui.tui.app import GridApp
 from gridtui.tui.request import Request
+from gridtui.tui.screens.help import HelpScreen
 from gridtui.worlds import load_world
 
 
@@ -31,6 +33,23 @@ class Viewer:
             await self.app.on_event(events.Key(key, key_to_character(key)))
             while (player := self.app.top.player) and player.is_jumping:
                 player.tick(0)
+        if isinstance(self.app.top, HelpScreen):
+            await self.pilot.pause()  # its Markdown lays itself out
+
+    async def click(self, text, nth=0):
+        """On the first character of some text on the screen."""
+        rows = enumerate(self.text.splitlines())
+        x, y = [
+            (found.start(), y) for y, row in rows for found in re.finditer(re.escape(text), row)
+        ][nth]
+        await self.mouse(events.MouseDown, x, y)
+        await self.mouse(events.MouseUp, x, y)
+
+    async def mouse(self, kind, x, y):
+        await self.app.on_event(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
+        await self.pilot.pause()
+        while (player := self.app.top.player) and player.is_jumping:
+            player.tick(0)
 
     async def type(self, text):
         await self.app.on_event(events.Paste(text))
@@ -59,4 +78,5 @@ async def viewing(world="windy", *algos, size=(80, 24), **request):
         viewer = Viewer(pilot)
         while (player := app.top.player) and player.is_jumping:
             player.tick(0)
+        await viewer.press()
         yield viewer

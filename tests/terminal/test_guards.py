@@ -36,8 +36,8 @@ def test_a_first_visit():
 def test_a_click_inspects_a_cell():
     with paused() as terminal:
         terminal.wait_for("q quit")
-        terminal.send("\x1b[<0;14;4M\x1b[<0;14;4m")
-        terminal.wait_for(r"Q at \(1,2\)")
+        terminal.send("\x1b[<0;14;5M\x1b[<0;14;5m")
+        terminal.wait_for(r"\(1,2\) +now")
 
 
 def test_it_exits_when_the_terminal_dies_without_a_signal():
@@ -163,11 +163,11 @@ def test_no_part_of_a_vast_paste_becomes_keys(folder):
 
 def test_the_number_pad_changes_the_speed_under_the_kitty_protocol():
     with paused("windy", "--speed", 8) as terminal:
-        terminal.wait_for("8/s")
+        terminal.wait_for("8 steps/s")
         terminal.send("\x1b[57413u")
-        terminal.wait_for("15/s", timeout=10)
+        terminal.wait_for("15 steps/s", timeout=10)
         terminal.send("\x1b[57412u" * 2)
-        terminal.wait_for("4/s", timeout=10)
+        terminal.wait_for("4 steps/s", timeout=10)
 
 
 def test_a_title_stays_text(folder):
@@ -255,7 +255,7 @@ def test_a_kiosk_visitor_can_use_every_screen_and_leaves_no_file(folder):
     with Terminal("--kiosk", "--speed", "max", env=env) as terminal:
         terminal.wait_for("Pick a world")
         terminal.press("enter")
-        terminal.wait_for("2,000/s playing")
+        terminal.wait_for("2,000 steps/s playing")
         for keys, shows in [
             (" r?", "Keys"),
             ("?x\x1b[A#w\x13\x10", "editing"),

@@ -35,7 +35,7 @@ def first_step(*changes):
 
 def test_a_changed_term_is_shown_in_the_working(folder):
     shown, remark = first_step(("    target = ", "    future /= 2\n    target = "))
-    assert shown == ("", "Q ← Q + α(R + γQ′ − Q)", "4 + 0.5×(−1 + 1×2 − 4)", "2.5")
+    assert shown == ("", "Q ← Q + α(R + γQ(S′,A′) − Q)", "−1 + 1×2 = 1; 4 + 0.5×(1 − 4)", "2.5")
     assert "WORKING" not in remark
 
 
@@ -53,7 +53,7 @@ def test_a_changed_term_is_shown_in_the_working(folder):
 )
 def test_a_working_that_does_not_give_the_result_gives_way_and_says_why(folder, change, new, says):
     shown, remark = first_step(change)
-    assert shown == ("", "Q ← Q + ΔQ", f"4 − {4 - new}", str(new))
+    assert shown == ("", "Q ← Q + ΔQ", f"4 + (−{4 - new})", str(new))
     assert says in remark
 
 
@@ -61,12 +61,12 @@ def test_a_working_that_does_not_give_the_result_gives_way_and_says_why(folder, 
     "change", [(EXPLAIN, ""), ("explain(q, state, action,", "explain(q.T, 3, 69,")]
 )
 def test_an_update_that_nothing_explains_is_shown_plainly(folder, change):
-    assert first_step(change)[0] == ("", "Q ← Q + ΔQ", "4 − 0.5", "3.5")
+    assert first_step(change)[0] == ("", "Q ← Q + ΔQ", "4 + (−0.5)", "3.5")
 
 
 def test_a_second_update_that_is_not_explained_is_shown_when_its_cell_is_inspected(folder):
     frame = after(1, "windy", copy_of("sarsa", (UPDATE, UPDATE + "    q[0, 1] = 7\n")))
-    assert sum_of(frame).working == "0 + 0.5×(−1 + 1×0 − 0)"
+    assert sum_of(frame).working == "−1 + 1×0 = −1; 0 + 0.5×(−1 − 0)"
     assert sum_of(frame, inspected=0) == ("(0,0)→", "Q ← Q + ΔQ", "0 + 7", "7")
 
 
@@ -121,12 +121,12 @@ def test_a_planner_may_sweep_in_place(folder):
 
 def test_a_planner_that_goes_wrong_is_not_shown_as_right(folder):
     copy = copy_of("value-iteration", ("best_values(q, stage.offered)", "0 * q[:, 0] - 2"))
-    assert sum_of(after(1, "corners", copy))[1:] == ("V ← V + ΔV", "0 − 2", "−2")
+    assert sum_of(after(1, "corners", copy))[1:] == ("V ← V + ΔV", "0 + (−2)", "−2")
     assert cli("solve", "corners", "--algo", copy).stdout.endswith(
-        "after 2 sweeps.\nIts own values then differ from the exact ones by up to 1.\n"
+        "after 2 sweeps.\nIts own values then differ from the optimal ones by up to 1.\n"
     )
     assert cli("solve", "corners", "--algo", "value-iteration").stdout.endswith(
-        "settles after 4 two-array sweeps.\nIts own values then are exact.\n"
+        "settles after 4 two-array sweeps.\nIts own values then are optimal.\n"
     )
 
 

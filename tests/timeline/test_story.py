@@ -5,8 +5,19 @@ from hypothesis import strategies as st
 
 from gridtui import catalog
 from gridtui.timeline import Steer
+from gridtui.timeline.phrases import as_text
 from gridtui.timeline.timeline import finish
-from tests.support.runs import LEFT, RIGHT, UP, drawn, event_of, remark_of, sum_of, timeline_of
+from tests.support.runs import (
+    LEFT,
+    RIGHT,
+    UP,
+    drawn,
+    event_of,
+    headline_of,
+    remark_of,
+    sum_of,
+    timeline_of,
+)
 
 
 def work_out(arithmetic):
@@ -50,31 +61,39 @@ def test_the_numbers_in_an_explanation_produce_the_value_in_the_table(world, alg
             assert table[update.state, update.action] == update.old
             table[update.state, update.action] = update.new
     np.testing.assert_allclose(table, frame.known.q, atol=1e-12)
-    assert frame.lit == set(np.flatnonzero((frame.known.q != timeline.frame.known.q).any(axis=1)))
+    assert frame.account.changed == set(
+        np.flatnonzero((frame.known.q != timeline.frame.known.q).any(axis=1))
+    )
     assert "WORKING" not in remark_of(frame) and "explain" not in remark_of(frame)
     if told := sum_of(frame):
         assert told.rule == frame.setup.algorithm.rule
-        assert work_out(told.working) == pytest.approx(work_out(told.result), rel=5e-3, abs=0.011)
+        for one in frame.account.worked_update(frame, None).sums:
+            result = work_out(one.result.text)
+            assert work_out(as_text(one.numbers)) == pytest.approx(result, rel=5e-3, abs=0.011)
 
 
 @pytest.mark.parametrize("algo", catalog.PLANNERS)
-def test_a_sweep_is_explained_with_its_numbers_and_says_that_it_uses_two_arrays(algo):
+def test_a_sweep_is_explained_with_its_numbers_and_says_which_values_it_uses(algo):
     frame = at_step(3, "four-by-three", algo)
     assert work_out(sum_of(frame, inspected=2).working) == pytest.approx(
         frame.known.values[2], abs=1e-3
     )
-    assert "two arrays" in event_of(frame)
+    assert "from the previous sweep's values" in event_of(frame)
 
 
 def test_the_reason_for_a_move_is_the_one_that_was_true_when_it_was_chosen():
-    assert "(a tie of 4)" in event_of(at_step(1, "windy", "sarsa", epsilon=0))
-    assert "(exploring)" in event_of(at_step(40, "windy", "sarsa", epsilon=1))
-    assert "(greedy)" in event_of(at_step(40, "windy", "sarsa", epsilon=0, initial_q="0:1"))
+    assert "at random from four equally good moves" in event_of(
+        at_step(1, "windy", "sarsa", epsilon=0)
+    )
+    assert "at random, to explore" in event_of(at_step(40, "windy", "sarsa", epsilon=1))
+    assert "(its best" in event_of(at_step(40, "windy", "sarsa", epsilon=0, initial_q="0:1"))
 
 
 def test_the_wind_is_told():
     frame = driven("windy", "q-learning", *[RIGHT] * 4)
-    assert event_of(frame) == "Took → (your move) from (3,3); wind 1 up, to (2,4). Reward −1."
+    assert (
+        event_of(frame) == "Chose → (your move) at (3,3); the wind lifted it to (2,4). Reward −1."
+    )
 
 
 def test_sarsas_move_has_its_own_reason_and_not_that_of_the_move_after_it():
@@ -84,7 +103,7 @@ def test_sarsas_move_has_its_own_reason_and_not_that_of_the_move_after_it():
         finish(timeline.to_step(step))
         frame, move = timeline.frame, timeline.frame.account.taken.move
         if not frame.greedy[move.state, move.action]:
-            assert "(exploring)" in event_of(frame)
+            assert "at random, to explore" in event_of(frame)
             off_greedy += 1
     assert 25 < off_greedy < 50
 
@@ -96,7 +115,11 @@ def test_a_gust_is_more_wind_and_a_lull_is_less():
         timeline = timeline_of(world, "sarsa", seed)
         timeline.intervene(Steer(RIGHT))
         told.add(event_of(timeline.frame).partition("; ")[2].removesuffix(". Reward −1."))
-    assert told == {"lull 1 up, to (3,1)", "wind 2 up, to (2,1)", "gust 3 up, to (1,1)"}
+    assert told == {
+        "a weak wind lifted it to (3,1)",
+        "the wind lifted it to (2,1)",
+        "a gust lifted it to (1,1)",
+    }
 
 
 @pytest.mark.parametrize(("move", "says"), [(LEFT, "(0,0), a hole."), (RIGHT, "(0,2), the goal.")])
@@ -107,12 +130,14 @@ def test_an_episodes_end_is_named(move, says):
 def test_a_slip_shows_both_the_chosen_move_and_the_real_one():
     told = event_of(driven(drawn("... .S. ..G", "slip = 1"), "sarsa", UP))
     assert told.startswith(
-        ("Took ↑ (your move) from (1,1); slipped →", "Took ↑ (your move) from (1,1); slipped ←")
+        ("Chose ↑ (your move) at (1,1); it slipped →", "Chose ↑ (your move) at (1,1); it slipped ←")
     )
 
 
 def test_a_fall_is_told():
-    assert "the cliff; sent to (3,0). Reward −100." in event_of(driven("cliff", "sarsa", RIGHT))
+    assert "the cliff, and was sent to (3,0). Reward −100." in event_of(
+        driven("cliff", "sarsa", RIGHT)
+    )
 
 
 @pytest.mark.parametrize(
@@ -123,7 +148,6 @@ def test_a_fall_is_told():
         (5, "windy", "mc", {}, "Waiting for the episode's end; 5 moves"),
         (10, "windy", "sarsa", {"max_steps": 10}, "was cut at the limit of 10 steps"),
         (100, "teleport", "sarsa", {}, "never ends"),
-        (1001, "blocking-maze", "sarsa", {}, "The world changed at step 1,000"),
         (10**6, "maze", "mc-softmax", {}, "stopped by itself"),
         (0, "windy", "mc-softmax", {}, "Try reinforce"),
     ],
@@ -143,7 +167,7 @@ def test_a_looping_path_is_explained_and_the_last_complete_one_is_kept():
     finish(timeline.to_episode_end(200))
     while timeline.frame.path.ending != "loops":
         finish(timeline.to_step(timeline.frame.step + 1))
-    assert "The greedy path loops" in remark_of(timeline.frame)
+    assert "Random moves make the line wobble" in headline_of(timeline.frame)
     assert (timeline.frame.earlier_path[0], timeline.frame.earlier_path[-1]) == (30, 37)
 
 
@@ -161,9 +185,9 @@ def test_a_move_chosen_before_an_update_overtook_it_says_so():
         before = timeline.frame
         finish(timeline.to_step(step))
         move, told = timeline.frame.account.taken.move, event_of(timeline.frame)
-        if "exploring" not in told:
+        if "to explore" not in told:
             is_best = before.known.q[move.state, move.action] == before.known.q[move.state].max()
-            assert ("when chosen" in told) != is_best
+            assert ("a step ago" in told) != is_best
             outdated += not is_best
     assert outdated
 

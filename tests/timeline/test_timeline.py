@@ -66,7 +66,7 @@ def as_data(thing):
 
 
 OF_THE_LAST_STEP = (
-    *("account", "aside", "lit", "trail", "was_driven"),
+    *("account", "aside", "trail", "was_driven"),
     *("is_opening", "episode", "clocks", "agent", "subject"),
 )
 

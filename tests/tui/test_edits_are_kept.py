@@ -24,8 +24,10 @@ def walls_in(world):
 
 
 def walls_on_screen(viewer):
-    rows = viewer.text.splitlines()[1:16]
-    return sum(row[:52].count("█") for row in rows) // 10  # a cell is 5×2 characters
+    rows = viewer.text.splitlines()[2:16]
+    return (
+        sum(row[:52].count("▒") + row[:52].count("░") for row in rows) // 10
+    )  # a cell is 5×2 characters
 
 
 @pytest.mark.parametrize(

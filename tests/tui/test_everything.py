@@ -4,6 +4,8 @@ import random
 import re
 
 import pytest
+from textual import events
+from textual.keys import key_to_character
 
 from gridtui import catalog
 from gridtui.draw.canvas import Surface
@@ -56,7 +58,7 @@ async def test_every_learner_view_and_chart_is_drawn_whole(world):
 
 
 KEYS = [
-    *"nnnbbeegrRawpvvccfisdxtmlhjkuy0123456789",
+    *"nnnbbeegrRawpvvVccCfisdxtmlhjkuy0123456789",
     *("space", "enter", "escape", "backspace", "pageup", "pagedown", "home", "tab"),
     *("up", "down", "left", "right") * 3,
     *("plus", "minus", "number_sign", "full_stop", "question_mark", "ctrl+p", "é"),
@@ -73,7 +75,16 @@ async def test_random_keys_and_sizes_crash_nothing(folder, seed):
     )
     async with viewing(rng.choice(catalog.WORLDS), allowance=allowance, ascii=seed == 1) as viewer:
         for turn in range(1200):
-            await viewer.press(rng.choice(KEYS))
+            if rng.random() < 0.1:
+                kind = rng.choice(
+                    [events.MouseDown] * 3 + [events.MouseScrollUp, events.MouseScrollDown]
+                )
+                x, y = rng.randrange(80), rng.randrange(23)  # not on the last row, which could quit
+                await viewer.app.on_event(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
+            key = rng.choice(KEYS)
+            await viewer.app.on_event(events.Key(key, key_to_character(key)))
+            if player := viewer.app.top.player:
+                player.end_jumps()
             screen = viewer.app.top
             screens.add(type(screen).__name__)
             width, height = rng.choice(SIZES)

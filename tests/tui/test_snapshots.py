@@ -35,6 +35,8 @@ SCREENS = {
     "question": ("windy", "x right number_sign q", {}),
     "gallery": ("windy", "down", {"first_screen": "gallery"}),
     "learners": ("windy", "a down", {}),
+    "glossary": ("windy", "h", {}),
+    "prompt": ("windy", "g 1 2", {"episode": 30}),
     "help": ("windy", "question_mark", {}),
 }
 

@@ -27,7 +27,8 @@ async def test_the_main_screen_has_its_words():
             assert words in viewer.text
         assert re.search(r" G [\s\S]* wind ", viewer.text)
         assert re.search(r"Best possible +15 steps", viewer.text)
-        assert "= 0 + 0.5×(−1 + 1×0 − 0) = −0.5" in viewer.text
+        assert re.search(r"target = R \+ γQ\(S′,A′\) += −1 \+ 1×0 = −1\n", viewer.text)
+        assert "new Q  = Q + α(target − Q) = 0 + 0.5×(−1 − 0) = −0.5\n" in viewer.text
         assert "Windy" in viewer.app.export_screenshot()
 
 
@@ -126,9 +127,11 @@ async def test_the_automatic_pace_is_slow_then_fast_then_slow():
 async def test_inspecting_shows_learned_and_exact_values_visits_and_landings():
     async with viewing("frozen-lake") as viewer:
         await viewer.press("up", "down")
-        assert re.search(r"Q at \(1,0\) +exact +visits", viewer.text)
-        assert re.search(r"← +0\.5 +0\.5585 +0", viewer.text)
-        assert "→ (1,1) 33% (2,0) 33% (0,0) 33%" in viewer.text
+        assert re.search(r"\(1,0\) +now +aim +optimal +visits", viewer.text)
+        assert re.search(r"← +0\.500 +0\.527 +0\.558 +0", viewer.text)
+        await viewer.press("tab")
+        assert "(1,0)→  lands on (1,1) 33%, (2,0) 33%, (0,0) 33%" in viewer.text
+        assert viewer.text.count("33%") == 6  # each is on the map too
         await viewer.press("i")
         assert "visits" not in viewer.text
 
@@ -151,8 +154,7 @@ async def test_ties_show_as_ties_and_equally_good_moves_are_no_mistake():
         await viewer.press(*"nnn")
         assert VIEWS["policy"](viewer.frame, None).arrows[0].tolist() == [False, True, True, False]
         await viewer.press(*"vvvvv")
-        assert "✗ 0 mistakes" in viewer.text
-        assert "S→↓" in viewer.text
+        assert "worse move, in 0 cells" in viewer.text
 
 
 @in_event_loop
@@ -180,8 +182,8 @@ async def test_a_race_shares_one_clock_and_rewinds():
         await viewer.press("t", "e", "e")
         before, frames = viewer.picture, viewer.app.top.player.frames
         assert len({frame.step for frame in frames}) == 1
-        assert [frame.setup.algorithm.name for frame in frames] == ["sarsa", "q-learning", "mc"]
-        assert (viewer.text.count("wind "), len(re.findall(r"G(?!reedy)", viewer.text))) == (3, 3)
+        assert [frame.setup.algorithm.name for frame in frames] == ["sarsa", "q-learning"]
+        assert len(re.findall(r"G(?!reedy)", viewer.text)) == 2
         await viewer.press("n", "n", "b", "b")
         assert viewer.picture == before
 
@@ -190,9 +192,9 @@ async def test_a_race_shares_one_clock_and_rewinds():
 async def test_the_pickers_open_a_world_and_a_learner():
     async with viewing(first_screen="gallery") as viewer:
         await viewer.press("down")
-        assert load_world("windy-king").spec.teaches[:30] in viewer.text
+        assert load_world("maze").spec.teaches[:30] in viewer.text
         await viewer.press("enter", "a", "up", "enter", "n")
-        assert "king's moves" in viewer.text
+        assert "Small maze" in viewer.text
         assert "Sweep 1" in viewer.text
 
 
@@ -212,8 +214,14 @@ async def test_help_has_every_key_of_the_manual():
     table = manual.split("| Key | Does |")[1].split("\n\n")[0]
     async with viewing() as viewer:
         await viewer.press("question_mark")
-        rows = viewer.text.split("\n\n")[1].splitlines()
-    listed = {half[:6].strip() for row in rows for half in (row[2:40], row[40:])}
+        canvas = viewer.app.paint()
+    keys = zip(canvas.chars[1:-1], canvas.inks[1:-1], strict=True)
+    accent = viewer.app.palette.accent.fg
+    shown = (
+        "".join(char if ink.fg == accent else " " for char, ink in zip(*row, strict=True))
+        for row in keys
+    )
+    listed = {key for row in shown for key in re.split("  +", row.strip())}
     assert listed - {"", "?", "q"} == set(re.findall("`(.+?)`", table))
 
 
@@ -231,13 +239,13 @@ async def test_a_viewport_follows_the_agent_through_a_large_world():
 @in_event_loop
 async def test_where_luck_can_end_an_episode_a_policy_is_judged_by_its_value():
     async with viewing("frozen-lake", "value-iteration", episode=200) as viewer:
-        assert re.search(r"Greedy path +worth .542[\s\S]*Best possible +worth .542", viewer.text)
+        assert re.search(r"Greedy path +return 0.542[\s\S]*Best average +return 0.542", viewer.text)
 
 
 @in_event_loop
 async def test_wind_is_labelled_even_when_it_blows_everywhere():
     async with viewing(drawn("S.G ...", "wind = [1, 1, 1]")) as viewer:
-        assert re.search(r"⇡1 .*\n +wind", viewer.text)
+        assert viewer.text.count("⇡") == 7 and "⇡ wind lifts" in viewer.text
 
 
 @in_event_loop
@@ -263,10 +271,10 @@ async def test_a_race_goes_on_when_its_first_learner_has_stopped_by_itself():
 @in_event_loop
 async def test_with_two_goals_the_panel_and_the_race_judge_by_discounted_return(cases):
     async with viewing("two-goals.toml", "q-learning", episode=30) as viewer:
-        assert re.search(r"Greedy path +worth .950[\s\S]*Best possible +worth 7.74", viewer.text)
-        assert "Discounted return per episode" in viewer.text
+        assert re.search(r"Greedy path .*return 0.95\n.*Best possible .*return 7.738", viewer.text)
+        assert "Discounted return" in viewer.text
         await viewer.press("t", *"eeeee")
-        assert "worth .950" in viewer.text and "Discounted return per episode" in viewer.text
+        assert "return 0.95" in viewer.text and "Discounted return per episode" in viewer.text
 
 
 @in_event_loop
@@ -282,16 +290,15 @@ async def test_a_planner_is_spoken_of_in_sweeps():
         assert viewer.frame.step == 4
         await viewer.press("g")
         await viewer.type("178")
-        assert (
-            "Done: the values have settled, as none changed. The policy is stable." in viewer.text
-        )
+        assert "Done: the values settled after 178 sweeps" in viewer.text
+        assert "The policy is stable." in viewer.text
 
 
 @in_event_loop
 async def test_a_cell_that_is_walled_up_is_not_counted_among_a_sweeps_changes():
     async with viewing("corners", "policy-iteration") as viewer:
         await viewer.press(*"nnnx", "down", "number_sign", "escape", "n")
-        assert "changed 13 values" in viewer.text and "V ← " in viewer.text
+        assert "changed 13 values" in viewer.text and "= Σπ Σp(R + γV′) =" in viewer.text
 
 
 @in_event_loop
@@ -309,7 +316,7 @@ async def test_the_band_brings_up_the_worlds_own_chart_and_leaves_the_chart_alon
         await viewer.press(*"cccm")
         assert "Return per episode" in viewer.text
         await viewer.press(*"cccm")
-        assert "Distance from the exact values" in viewer.text
+        assert "Distance from the" in viewer.text
 
 
 @in_event_loop

@@ -1,69 +1,92 @@
 """The top line and the bottom line."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from gridtui.draw.canvas import Canvas, Line, Span, Surface, width_of
+from gridtui.draw.canvas import Button, Canvas, Line, Span, Surface, width_of
 from gridtui.draw.palette import Palette
-from gridtui.draw.panels.text import trimmed
 from gridtui.draw.state import Transport
 from gridtui.engine.learner import built_in
 from gridtui.timeline import Frame
 
 SHORTEST_TITLE = 12
+LONGEST_STATUS = len("2,000/s playing")
+
+
+class Key(NamedTuple):
+    name: str
+    does: str
+    action: str
 
 
 def draw_header(
-    title: str, middles: Sequence[Line], transport: Transport | None, surface: Surface
+    title: str, middles: Sequence[Line], statuses: Sequence[Line], surface: Surface
 ) -> Canvas:
-    """`middles` are ever shorter forms of the same thing; the first that fits is shown."""
+    """`middles` and `statuses` are ever shorter forms; the first that fits is shown."""
     width, _, palette = surface
-    status = _status(transport, width, palette) if transport else []
-    end = width - 1 - max(width_of(status), len("playing"))
+    end = width - 1 - (LONGEST_STATUS + 1 if statuses else 0)
     title_width = min(width_of([(title, palette.strong)]), width // 3 + 2)
-    room = end - 3 - title_width
-    middle = next((form for form in middles if width_of(form) < room), middles[-1])
+    middle = next(
+        (form for form in middles if width_of(form) <= end - 2 - title_width), middles[-1]
+    )
 
     canvas = Canvas(width, 1, palette, palette.bar)
-    title_end = max(end - 3 - width_of(middle), SHORTEST_TITLE)
-    x = canvas.put(1, 0, title, palette.strong, limit=title_end)
-    canvas.write(x + 2, 0, middle, limit=end - 1)
-    canvas.write(width - 1 - width_of(status), 0, status)
+    title_end = max(end - 1 - width_of(middle), SHORTEST_TITLE)
+    x = canvas.put(1, 0, Button(title, "pick_world"), palette.strong, limit=title_end)
+    x = canvas.write(x + 1, 0, middle, limit=end)
+    if statuses:
+        status = statuses[0] if width - 1 - x > LONGEST_STATUS + len(" steps") else statuses[-1]
+        canvas.write(width - 1 - width_of(status), 0, status)
     return canvas
 
 
-def _status(transport: Transport, width: int, palette: Palette) -> Line:
-    word = ("playing", palette.strong) if transport.playing else ("paused", palette.accent)
-    if transport.speed == "auto" and width < 100:
-        return [word]
-    return [(f"{transport.speed} ", palette.faint), word]
+def statuses(frame: Frame, transport: Transport, palette: Palette) -> list[Line]:
+    """The speed, and whether it plays."""
+    word, ink = ("playing", palette.strong) if transport.playing else (" paused", palette.accent)
+    speed = transport.speed_at(frame)
+    forms = ["top speed", "max"]
+    if math.isfinite(speed):
+        amount = f"{float(f'{speed:.2g}'):,g}" if speed < 9950 else f"{speed / 1000:.0f}k"
+        unit = frame.kind.step_name + "s" * (amount != "1")
+        forms = [f"{amount} {unit}/s", f"{amount}/s"]
+    state = Button(word, "toggle_play"), ink
+    return [[(Button(f"{form} ", "change_speed(1)"), palette.faint), state] for form in forms]
 
 
 def learner_tabs(frame: Frame, palette: Palette) -> list[Line]:
-    """Ever shorter forms: with all the names, then with fewer, and last only the present one."""
+    """Ever shorter forms. The tabs furthest from the present one go first."""
     present, names = frame.setup.algorithm, frame.setup.world.learners
-    alone: Span = f" {present.title} ", palette.chosen
+    tabs: list[Span] = []
+    for digit, name in enumerate(names, 1):
+        tab = Button(f" {digit} {built_in(name).title} ", f"switch({digit})")
+        tabs.append((tab, palette.chosen if name == present.name else palette.faint))
+    if present.name not in names:
+        tabs.append((Button(f" {present.title} ", "pick_learner"), palette.chosen))
+    at = names.index(present.name) if present.name in names else len(names)
 
-    def tabs(named: int) -> Line:
-        line: list[Span] = []
-        for digit, name in enumerate(names, 1):
-            if name == present.name:
-                line.append((f" {digit} {present.title} ", palette.chosen))
-            elif digit <= named:
-                line.append((f" {digit} {built_in(name).title} ", palette.faint))
-            else:
-                line.append((f" {digit} ", palette.faint))
-        return line if present.name in names else [*line, alone]
-
-    return [*map(tabs, range(len(names), -1, -1)), [alone]]
+    more = [
+        (Button(" a", "pick_learner"), palette.accent),
+        (Button(" others", "pick_learner"), palette.faint),
+    ]
+    # After the present one come the world's pair for a race, and then the first ones.
+    racers = [index for index, name in enumerate(names) if name in frame.setup.world.racers]
+    by_need = list(dict.fromkeys([at, *racers, *range(len(tabs))]))
+    forms: list[Line] = [tabs]
+    for kept in range(len(tabs) - 1, 0, -1):
+        forms.append([*(tabs[index] for index in sorted(by_need[:kept])), *more])
+    return [*forms, [tabs[at]]]
 
 
 @lru_cache(maxsize=4)
-def draw_key_line(keys: tuple[tuple[str, str], ...], width: int, palette: Palette) -> Canvas:
-    """As many keys as fit. The last two, help and the way out, always do."""
-    items = [[(key, palette.accent), (f" {does}  ", palette.text)] for key, does in keys]
-    while sum(map(width_of, items)) > width and len(items) > 2:
-        del items[-3]
-    canvas = Canvas(width, 1, palette, palette.bar)
-    canvas.write(1, 0, trimmed([span for item in items for span in item]))
+def draw_key_line(keys: tuple[Key, ...], width: int, palette: Palette) -> Canvas:
+    """As many keys as fit, in their order. The last two, help and the way out, always do."""
+    shown = list(keys)
+    while sum(len(f"{key.name} {key.does}  ") for key in shown) > width and len(shown) > 2:
+        del shown[-3]
+    canvas, x = Canvas(width, 1, palette, palette.bar), 1
+    for name, does, action in shown:
+        x = canvas.put(x, 0, Button(name, action), palette.accent)
+        x = canvas.put(x, 0, Button(f" {does}", action), palette.text) + 2
     return canvas

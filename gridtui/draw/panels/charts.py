@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gridtui.arrays import Floats, Ints
-from gridtui.draw.axes import Chart, Series, progress_chart, return_chart, steps_chart
+from gridtui.draw.axes import Chart, Level, Series, progress_chart, return_chart, steps_chart
 from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.chart import draw_chart
+from gridtui.draw.panels.headline import place_of
 from gridtui.draw.scales import round_outward
 from gridtui.draw.state import Exact, OtherSeeds, ViewState
 from gridtui.exact import Answer
@@ -22,6 +23,7 @@ from gridtui.worlds import Stage
 
 SMOOTHING = 20  # points in a running mean
 BAND_POINTS = 75
+EDIT, NEW_MAP = "edit", "new map"
 
 Points = tuple[Floats, Floats]  # x and y
 
@@ -94,19 +96,30 @@ class ChartInput(NamedTuple):
 
 
 def draw_run_chart(
-    frames: Sequence[Frame], exacts: Sequence[Exact], view_state: ViewState, surface: Surface
+    name: str,
+    round_: tuple[str, ...],
+    frames: Sequence[Frame],
+    exacts: Sequence[Exact],
+    shown: ViewState,
+    surface: Surface,
 ) -> Canvas:
-    cell = int(frames[0].stage.starts[0]) if view_state.cursor is None else view_state.cursor
-    given = ChartInput(tuple(map(Course.of, frames, exacts)), cell, view_state.other_seeds)
-    return _draw(view_state.chart_for(frames[0]), given, surface)
+    cell = int(frames[0].stage.starts[0]) if shown.cursor is None else shown.cursor
+    given = ChartInput(tuple(map(Course.of, frames, exacts)), cell, shown.other_seeds)
+    return _draw(name, place_of(name, round_), given, surface)
 
 
-@lru_cache(maxsize=1)  # most frames have the same chart as the one before
-def _draw(kind: str, given: ChartInput, surface: Surface) -> Canvas:
-    chart = CHARTS[kind](given)
+@lru_cache(maxsize=2)  # most frames have the same charts as the one before
+def _draw(name: str, place: str, given: ChartInput, surface: Surface) -> Canvas:
+    chart = CHARTS[name](given)
+    by_step = chart.x_name == "step"
+    marks = _moments(given.first, by_step)
+    new_map = max((x for x, what in marks if what in (EDIT, NEW_MAP)), default=0)
     chart = chart._replace(
-        marks=_moments(given.first, by_step=chart.x_name == "step"),
+        marks=marks,
+        level=chart.level and chart.level._replace(since=new_map),
         empty=chart.empty or given.first.kind.before_charts,
+        place=place,
+        action="go_to_step({})" if by_step else "go_to_episode({})",
     )
     return draw_chart(chart, *surface)
 
@@ -117,7 +130,7 @@ def _moments(course: Course, by_step: bool) -> list[tuple[float, str]]:
     for step, episodes, intervention in course.past.script:
         x = float(step if by_step else episodes)
         if isinstance(intervention, Edit):
-            moments.append((x, "edit"))
+            moments.append((x, EDIT))
         elif isinstance(intervention, Tune):
             symbol = OPTIONS[intervention.name].symbol
             moments.append((x, f"{symbol} {written(intervention.value)}"))
@@ -125,7 +138,7 @@ def _moments(course: Course, by_step: bool) -> list[tuple[float, str]]:
     for change in course.task.world.spec.changes:
         if change.step <= min(course.stage.since, totals.steps[-1]):
             x = change.step if by_step else np.interp(change.step, totals.steps, totals.episodes)
-            moments.append((float(x), "new map"))
+            moments.append((float(x), NEW_MAP))
     return moments
 
 
@@ -136,7 +149,8 @@ def steps(given: ChartInput) -> Chart:
         series.append(_band_per_episode(given, given.other_seeds.steps))
     course = given.first
     best = fewest_steps(course.stage, course.task.gamma, course.exact.of_task)
-    return _smoothed(steps_chart(series, best), span)._replace(bars=True)
+    chart = steps_chart(series, best, course.stage.is_random or len(course.stage.starts) > 1)
+    return _smoothed(chart, span)._replace(bars=len(series) == 1)
 
 
 def returns(given: ChartInput) -> Chart:
@@ -167,7 +181,7 @@ def change(given: ChartInput) -> Chart:
         return course.sampled_episodes, np.array([one.change for one in course.past.milestones])
 
     unit = given.first.kind.episode_name
-    title = f"Change per {unit}, Σ|Δ{'π' if given.first.has_policy else 'V'}|"
+    title = f"How much the {'chances' if given.first.has_policy else 'values'} changed"
     return Chart(title, unit, given.series(points), log=True, bars=True)
 
 
@@ -181,8 +195,8 @@ def distance(given: ChartInput) -> Chart:
         return course.sampled_episodes, np.sqrt((errors**2).mean(axis=1))
 
     course = given.first
-    empty = _lack_of_values(course) or ("" if course.exact.answer else "No exact values.")
-    title = "Distance from the exact values (RMS)"
+    empty = _lack_of_values(course) or ("" if course.exact.answer else "No optimal values.")
+    title = "Distance from the optimal values"
     return Chart(title, course.kind.episode_name, given.series(points), empty=empty)
 
 
@@ -197,8 +211,8 @@ def cell(given: ChartInput) -> Chart:
         f"Value of {course.stage.name(given.cell)}",
         course.kind.episode_name,
         given.series(points),
-        best=_finite_value(answer, given.cell),
-        best_name="exact",
+        level=_level(answer, course.stage, given.cell, "optimal"),
+        aim=_level(course.exact.exploring, course.stage, given.cell, "aim"),
         empty=_lack_of_values(course),
     )
 
@@ -251,10 +265,12 @@ def _sampled_values(course: Course) -> Floats:
     return np.array([milestone.values for milestone in course.past.milestones])
 
 
-def _finite_value(answer: Answer | None, state: int) -> float | None:
-    if answer and math.isfinite(answer.values[state]):
-        return float(answer.values[state])
-    return None
+def _level(answer: Answer | None, stage: Stage, state: int, name: str) -> Level | None:
+    """The value of the state's best move."""
+    if not (answer and stage.active[state]):
+        return None
+    value = float(answer.q[state, stage.offered[state]].max())
+    return Level(value, name) if math.isfinite(value) else None
 
 
 def _lack_of_values(course: Course) -> str:

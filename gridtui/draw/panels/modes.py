@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from gridtui.draw.canvas import Line
+from gridtui.draw.canvas import Button, Line
 from gridtui.draw.palette import Palette
+from gridtui.draw.panels.bars import Key
 from gridtui.draw.panels.text import justify, pack
 from gridtui.settings import OPTIONS, rounded
 from gridtui.timeline import Frame
@@ -19,19 +20,29 @@ class SettingsPanel(NamedTuple):
         return [self._line(name, frame, width, palette) for name in self.names]
 
     def _line(self, name: str, frame: Frame, width: int, palette: Palette) -> Line:
-        symbol = OPTIONS[name].symbol
-        label = f"{' ' if symbol.isascii() else symbol} {name.replace('_', ' ')}"
-        value = rounded(frame.options[name])
-        if name != self.picked:
-            return justify([(label, palette.faint)], [(f" {value} ", palette.text)], width)
-        shown = f"{self.typed}_" if self.typed else value
-        return justify([(label, palette.accent)], [(f" {shown} ", palette.chosen)], width)
+        symbol, pick = OPTIONS[name].symbol, f"pick_setting('{name}')"
+        is_greek = len(symbol) == 1 and not symbol.isascii()
+        label = f"{symbol if is_greek else ' '} {name.replace('_', ' ')}"
+        value, inks = rounded(frame.options[name]), (palette.faint, palette.text)
+        if name == self.picked:
+            value, inks = (
+                f"{self.typed}_" if self.typed else value,
+                (palette.accent, palette.chosen),
+            )
+        lower, higher = (
+            Button(arrow, f"adjust({by}, '{name}')") for arrow, by in (("◄", -1), ("►", 1))
+        )
+        dial = [(lower, inks[0]), (Button(value.center(6), pick), inks[1]), (higher, inks[0])]
+        return justify([(Button(label, pick), inks[0])], dial, width)
 
 
 class ToolsPanel(NamedTuple):
     cell: Cell
-    tools: tuple[tuple[str, str], ...]  # each one's key and name
+    tools: tuple[Key, ...]
 
     def lines(self, frame: Frame, width: int, palette: Palette) -> list[Line]:
-        tools = [[(f"{key} ", palette.accent), (name, palette.text)] for key, name in self.tools]
+        tools = [
+            [(Button(f"{name} ", action), palette.accent), (Button(does, action), palette.text)]
+            for name, does, action in self.tools
+        ]
         return [[("Cell ({},{})".format(*self.cell), palette.strong)], *pack(tools, width)]

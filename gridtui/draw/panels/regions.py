@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gridtui.draw.cell import room_for_table
 from gridtui.draw.geometry import Geometry, fit
-from gridtui.draw.views import Layer
 from gridtui.worlds import Stage
 
-PANEL_WIDTHS = ((110, 32), (80, 26), (0, 25))  # from this width of screen on
-PANEL_ROWS, TALL_PANEL_ROWS = 15, 18
-LEAST_CHART_ROWS = 3
+# From this width of screen on: the panel's least width, and the most that it takes if it can.
+PANEL_WIDTHS = ((180, 44, 56), (130, 36, 44), (80, 25, 36), (0, 25, 30))
+ROOMY_CELL = 7  # columns; a map with wider cells can spare some for the panel
+LEAST_CHART_ROWS = 2
+USUAL_PANEL_ROWS = 22
+LARGE = 130, 31
 
 
 class Regions(NamedTuple):
+    headline_y: int
+    headline_rows: int
     geometry: Geometry
     grid_x: int
     grid_y: int
@@ -22,34 +25,52 @@ class Regions(NamedTuple):
     panel_width: int
     panel_rows: int
     story_y: int
-    story_rows: int  # the chart takes what is left below
+    story_rows: int
+    chart_y: int  # it takes what is left
+    chart_width: int
 
 
-def divide(width: int, height: int, stage: Stage, layer: Layer, focus: Sequence[int]) -> Regions:
-    panel_width = next(columns for least, columns in PANEL_WIDTHS if width >= least)
-    story_rows = 3 if width >= 80 else 4
-    margin = 1 if height > 30 else 0  # a blank row above the grid, and one below
+def divide(
+    width: int, height: int, stage: Stage, focus: Sequence[int], room: int, has_asides: bool
+) -> Regions:
+    """`room` is what the view would like inside a cell."""
+    least, most = next((low, high) for start, low, high in PANEL_WIDTHS if width >= start)
+    margin = 1 if height > 30 else 0  # a blank row between the parts
+    headline_rows = 1 if width >= 80 else 2
+    story_rows = 4 if has_asides or height > 24 else 3
+    top = 1 + headline_rows + 2 * margin
 
-    shared_rows = height - 2 - 2 * margin - story_rows  # between the grid and the chart
-    grid_rows = shared_rows - max((height - 8) // 4, LEAST_CHART_ROWS)
-    if grid_rows < stage.height <= shared_rows - 4:  # a smaller chart, to show the whole map
-        grid_rows = stage.height
-    grid_width = width - panel_width - 4
+    shared_rows = height - 1 - top - 2 * margin  # among the grid, the story and the chart
+    grid_rows = shared_rows - story_rows - max((height - 16) // 4, 3)
+    grid_width = width - least - 2 - 2 * margin
+    if (grid_width - 4) // stage.width > ROOMY_CELL and not stage.spec.labels:
+        grid_width -= 4
 
-    least = (1, 1) if layer.digits is None else (4, 1)
-    if layer.needs_table:
-        least = room_for_table(len(stage.directions))
-    geometry = fit(stage, grid_width, grid_rows, focus, least)
-    wanted_rows = TALL_PANEL_ROWS if height > 24 else PANEL_ROWS
-    panel_rows = min(max(geometry.height, wanted_rows), grid_rows)
+    # The chart and then the story give up a row, if that shows the whole map or doubles its cells.
+    heights = grid_rows, *(shared_rows - rows - LEAST_CHART_ROWS for rows in (story_rows, 3))
+    tried = (
+        fit(stage, grid_width, rows, focus, room, numbered=True) for rows in dict.fromkeys(heights)
+    )
+    geometry = max(tried, key=lambda one: (one.shows_all(stage), one.cell_height > 1))
+    story_rows = min(story_rows, shared_rows - geometry.height - LEAST_CHART_ROWS)
+    rows = max(geometry.height, min(grid_rows, USUAL_PANEL_ROWS))
+
+    panel_width = min(max(width - geometry.width - 4 - 2 * margin, least), most)
+    panel_x = width - panel_width - 1
+    story_y = top + rows + margin
+    is_large = width >= LARGE[0] and height >= LARGE[1]  # the panel then reaches to the bottom
     return Regions(
-        geometry,
-        grid_x=1 + (grid_width - geometry.width) // 2,
-        grid_y=1 + margin + (panel_rows - geometry.height) // 2,
-        panel_x=width - panel_width - 1,
-        panel_y=1 + margin,
+        headline_y=1 + margin,
+        headline_rows=headline_rows,
+        geometry=geometry,
+        grid_x=max((panel_x - 1 - geometry.width) // 2, 0),
+        grid_y=top + (rows - geometry.height) // 2,
+        panel_x=panel_x,
+        panel_y=top,
         panel_width=panel_width,
-        panel_rows=panel_rows,
-        story_y=1 + panel_rows + 2 * margin,
+        panel_rows=height - 1 - top if is_large else rows,
+        story_y=story_y,
         story_rows=story_rows,
+        chart_y=story_y + story_rows + margin,
+        chart_width=panel_x - 4 if is_large else width - 2,
     )

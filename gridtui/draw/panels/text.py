@@ -1,7 +1,7 @@
 """Fitting styled text into a width."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from gridtui.draw.canvas import Line, Span, width_of
 from gridtui.draw.palette import Ink
@@ -43,3 +43,21 @@ def pack(items: Iterable[Line], width: int) -> list[Line]:
 def justify(left: Line, right: Line, width: int) -> Line:
     gap = max(width - width_of(left) - width_of(right), 1)
     return [*left, (" " * gap, Ink()), *right]
+
+
+def first_that_fits(forms: Sequence[Line], width: int) -> Line:
+    """Of ever shorter forms; the last, if none does."""
+    return next((form for form in forms if width_of(form) <= width), forms[-1])
+
+
+def stack(sections: Sequence[Sequence[Line]], height: int) -> list[Line]:
+    """Sections with blank lines between, as room allows. Those in the middle get theirs first."""
+    sections = [section for section in sections if any(map(width_of, section))]
+    spare_rows = height - sum(map(len, sections))
+    by_need = sorted(range(1, len(sections)), key=lambda gap: abs(len(sections) + 0.5 - 2 * gap))
+    lines: list[Line] = []
+    for index, section in enumerate(sections):
+        if index in by_need[: max(spare_rows, 0)]:
+            lines.append([])
+        lines += section
+    return lines[:height]

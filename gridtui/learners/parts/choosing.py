@@ -10,7 +10,8 @@ from gridtui.learners.parts.memory import Table
 from gridtui.learners.parts.notes import note_choice
 from gridtui.settings import Settings
 
-EXPLORING = "exploring"
+# The reasons for a move, which the screen puts into words.
+EXPLORING, GREEDY, TIE = "exploring", "greedy", "a tie of {:.0f}"
 
 
 @kernel
@@ -33,7 +34,7 @@ def greedy_action(q: Floats, offered: Flags, state: int, rng: Generator) -> int:
                 best, choice, ties = value, action, 1
             elif value == best:
                 ties += 1
-    note_choice("a tie of {:.0f}" if ties > 1 else "greedy", ties)
+    note_choice(TIE if ties > 1 else GREEDY, ties)
     if ties > 1:
         for _ in range(random_index(ties, rng)):  # from the first of them, on to the one drawn
             choice += 1

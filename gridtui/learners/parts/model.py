@@ -68,7 +68,7 @@ def show_replays(memory: Table, settings: Settings, updates: list[Update]) -> As
     changed = [replay.state for replay in replays if replay.new != replay.old]
     text = f"Then it replayed {count(len(replays), 'past move')}; {len(changed)} changed a value."
     glow = {replay.state: 0.5 if replay.state in changed else 0.0 for replay in replays}
-    return Aside(text, glow)
+    return Aside(text, glow, glow_name="replayed")
 
 
 def needs_certainty(stage: Stage, settings: Settings) -> str:

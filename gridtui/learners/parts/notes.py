@@ -35,6 +35,7 @@ class Aside(NamedTuple):
     glow: Mapping[int, float] = {}  # by state, from 0 to 1
     tags: Mapping[int, float] = {}  # by state, a number to write in the cell
     is_deferred: bool = False  # the updates come from past moves, and none is the last move's own
+    glow_name: str = "also updated"  # for the legend
 
 
 class Notes:

@@ -81,4 +81,5 @@ def show_traces(memory: Memory[Traces], settings: Settings, updates: list[Update
         f"The error δ reached {count(reached, 'move')} along the trace z, "
         f"which fades by γλ = {fade}.",
         glow={state: z for z, state in sorted(traces) if z >= VISIBLE},
+        glow_name="its trace",
     )

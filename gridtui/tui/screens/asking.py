@@ -1,26 +1,24 @@
-"""Questions, asked on the bottom line of the screen that they are about."""
+"""Questions. They are asked in the place of the key line, so that they cover nothing."""
 
 from collections.abc import Awaitable, Callable
 
-from textual import events
-
-from gridtui.draw.canvas import Canvas, Line, Surface
-from gridtui.draw.palette import Palette
+from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.panels.text import wrap
 from gridtui.errors import InputError
 from gridtui.tui.screens.base import QUIT, CanvasScreen, key
-from gridtui.words import plain
-
-LONGEST_ANSWER = 500
-_NUMBER_PAD = {"add": "+", "subtract": "-", "decimal": ".", "divide": "/", "multiply": "*"}
 
 
-def typed_text(event: events.Event) -> str:
-    if isinstance(event, events.Paste):
-        return plain(event.text).strip()
-    if not isinstance(event, events.Key):
-        return ""
-    return (event.character or "") if event.is_printable else _NUMBER_PAD.get(event.key, "")
+def draw_behind(behind: CanvasScreen, words: str, is_alarm: bool, surface: Surface) -> Canvas:
+    """The screen that a question is about, with some words on the rows above the last."""
+    palette = surface.palette
+    canvas = behind.draw(surface) if behind.fits(surface) else surface.blank()
+    canvas.spots.clear()
+    ink = palette.alarm if is_alarm else palette.strong
+    lines = wrap([(words, ink)], surface.width - 2) if words else []
+    for y, line in enumerate(lines, canvas.height - 1 - len(lines)):
+        canvas.fill_row(y, None)
+        canvas.write(1, y, line)
+    return canvas
 
 
 class Question(CanvasScreen):
@@ -30,58 +28,8 @@ class Question(CanvasScreen):
         super().__init__(behind.session)
         self.behind, self.question = behind, question
 
-    def answer_line(self, palette: Palette) -> Line:
-        return []
-
     def draw(self, surface: Surface) -> Canvas:
-        palette, width = surface.palette, surface.width - 2
-        canvas = self.behind.draw(surface) if self.behind.fits(surface) else surface.blank()
-        lines = wrap([(self._notice, palette.alarm)], width) if self._notice else []
-        lines += wrap([(f"{self.question} ", palette.strong), *self.answer_line(palette)], width)
-        for y, line in enumerate(lines, canvas.height - 1 - len(lines)):
-            canvas.fill_row(y, palette.bar)
-            canvas.write(1, y, line)
-        return canvas
-
-
-class Prompt(Question):
-    BINDINGS = [
-        key("enter", "accept", short="accept, or cancel if empty"),
-        key("backspace", "erase"),
-        key("escape", "close", short="cancel", shown_as="esc"),
-    ]
-
-    def __init__(
-        self,
-        behind: CanvasScreen,
-        question: str,
-        accept: Callable[[str], Awaitable[None]],
-        suggestion: str = "",
-    ) -> None:
-        """`accept` closes the prompt, or refuses with an `InputError`."""
-        super().__init__(behind, question)
-        self._accept, self._answer = accept, suggestion
-        self._is_stale = True  # a suggestion or a refused answer gives way to typing
-
-    def take_input(self, event: events.Event) -> bool:
-        if text := typed_text(event):
-            kept = "" if self._is_stale else self._answer
-            self._answer, self._is_stale = (kept + text)[:LONGEST_ANSWER], False
-        return bool(text)
-
-    def answer_line(self, palette: Palette) -> Line:
-        ink = palette.chosen if self._is_stale else palette.text
-        return [(self._answer, ink), ("_", palette.accent)]
-
-    def action_erase(self) -> None:
-        self._answer, self._is_stale = self._answer[:-1], False
-
-    async def action_accept(self) -> None:
-        self._is_stale = True
-        if answer := self._answer.strip():
-            await self._accept(answer)
-        else:
-            await self.action_close()
+        return draw_behind(self.behind, self.question, True, surface)
 
 
 class Confirm(Question):

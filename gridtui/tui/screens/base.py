@@ -10,10 +10,11 @@ from textual.screen import Screen
 from textual.strip import Strip
 
 from gridtui.draw.canvas import Canvas, Surface
-from gridtui.draw.panels.bars import draw_key_line
+from gridtui.draw.panels.bars import Key, draw_key_line
 from gridtui.draw.panels.text import wrap
 from gridtui.tui.player import Player
 from gridtui.tui.session import Session
+from gridtui.words import plain
 
 
 def key(keys: str, action: str, does: str = "", short: str = "", shown_as: str = "") -> Binding:
@@ -23,7 +24,8 @@ def key(keys: str, action: str, does: str = "", short: str = "", shown_as: str =
 
 
 # These open screens of their own, so they are the app's.
-HELP = key("question_mark", "app.help", "this help", "help", "?")
+HELP = key("question_mark", "app.help", "these keys", "help", "?")
+WORDS = key("h", "app.glossary", "what the words mean", "words")
 QUIT = key("q", "app.leave", "quit", "quit")
 
 SAME_KEYS = {
@@ -35,6 +37,17 @@ SAME_KEYS = {
     "decimal": "full_stop",
     "kp_begin": "5",
 }
+
+
+_NUMBER_PAD = {"add": "+", "subtract": "-", "decimal": ".", "divide": "/", "multiply": "*"}
+
+
+def typed_text(event: events.Event) -> str:
+    if isinstance(event, events.Paste):
+        return plain(event.text).strip()
+    if not isinstance(event, events.Key):
+        return ""
+    return (event.character or "") if event.is_printable else _NUMBER_PAD.get(event.key, "")
 
 
 class CanvasScreen(Screen[None], inherit_bindings=False):
@@ -63,6 +76,23 @@ class CanvasScreen(Screen[None], inherit_bindings=False):
         """Handle typing or a click. False leaves a key to the bindings."""
         return False
 
+    def is_for_a_widget(self, event: events.MouseEvent) -> bool:
+        return False
+
+    async def press(self, key: str) -> None:
+        if action := self.action_for(key):
+            await self.run_action(action)
+
+    async def click(self, action: str) -> None:
+        """Do what a place in the picture asks for, if this screen can and may."""
+        name = action.removeprefix("app.").partition("(")[0]
+        owner = self.app if action.startswith("app.") else self
+        if hasattr(owner, f"action_{name}") and self.check_action(action, ()):
+            await self.run_action(action)
+
+    def turn_wheel(self, by: int) -> None:
+        """`by` is 1 toward the user, and −1 away."""
+
     def refuse(self, reason: str) -> None:
         """Say why a key did nothing, until the next one."""
         self._notice = reason
@@ -80,7 +110,7 @@ class CanvasScreen(Screen[None], inherit_bindings=False):
         width, height, palette = surface
         if self.fits(surface):
             canvas = self.draw(surface)
-            canvas.paste(0, height - 1, draw_key_line(tuple(self.key_line()), width, palette))
+            canvas.paste(0, height - 1, self.draw_last_row(surface))
             return canvas
         canvas = surface.blank()
         needs = "Needs {}×{}.".format(*self.smallest)
@@ -88,6 +118,9 @@ class CanvasScreen(Screen[None], inherit_bindings=False):
         for y, line in enumerate(lines, max((height - len(lines)) // 2, 0)):
             canvas.centre(y, line)
         return canvas
+
+    def draw_last_row(self, surface: Surface) -> Canvas:
+        return draw_key_line(tuple(self.key_line()), surface.width, surface.palette)
 
     def allowed_keys(self) -> list[Binding]:
         bindings = (binding for binding in self.BINDINGS if isinstance(binding, Binding))
@@ -100,9 +133,9 @@ class CanvasScreen(Screen[None], inherit_bindings=False):
                 return binding.action
         return None
 
-    def key_line(self) -> Iterator[tuple[str, str]]:
+    def key_line(self) -> Iterator[Key]:
         shown = (binding for binding in self.allowed_keys() if binding.show)
-        return ((binding.key_display or "", binding.description) for binding in shown)
+        return (Key(one.key_display or "", one.description, one.action) for one in shown)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.session.allowance.allows(action)

@@ -14,8 +14,11 @@ from gridtui.timeline import Frame
 from gridtui.tui.screens.base import key
 from gridtui.tui.screens.playback import PlaybackScreen
 
-VIEW = key("v", "next_view", "next view of the cells", "view")
-CHART = key("c", "next_chart", "next chart", "chart")
+VIEW = [
+    key("v", "next_view(1)", "next view of the cells; V back", "view"),
+    key("V", "next_view(-1)"),
+]
+CHART = [key("c", "next_chart(1)", "next chart; C back", "chart"), key("C", "next_chart(-1)")]
 
 
 def cursor_keys(does: str, short: str = "") -> list[Binding]:
@@ -27,8 +30,8 @@ def cursor_keys(does: str, short: str = "") -> list[Binding]:
     ]
 
 
-def after(present: str, round_: Sequence[str]) -> str:
-    return round_[(round_.index(present) + 1) % len(round_)]
+def after(present: str, round_: Sequence[str], by: int) -> str:
+    return round_[(round_.index(present) + by) % len(round_)]
 
 
 class DashboardScreen(PlaybackScreen):
@@ -59,18 +62,18 @@ class DashboardScreen(PlaybackScreen):
         """The first press only shows the cursor."""
         frame, cursor = self.session.frame, self.session.chosen.cursor
         if cursor is None:
-            self.session.choose(cursor=frame.focus[0])
+            self.session.choose(cursor=frame.focus[0], move=None)
             return
         stage = frame.stage
         row, column = divmod(cursor, stage.width)
         row = min(max(row + down, 0), stage.height - 1)
         column = min(max(column + right, 0), stage.width - 1)
-        self.session.choose(cursor=stage.state((row, column)))
+        self.session.choose(cursor=stage.state((row, column)), move=None)
 
-    def action_next_view(self) -> None:
-        view = after(self.session.chosen.view, list(VIEWS))
+    def action_next_view(self, by: int) -> None:
+        view = after(self.session.chosen.view, list(VIEWS), by)
         self.session.choose(view=view, shows_policy=True, full_chart=False)
 
-    def action_next_chart(self) -> None:
+    def action_next_chart(self, by: int) -> None:
         present = self.session.chosen.chart_for(self.frame)
-        self.session.choose(chart=after(present, self.frame.kind.charts))
+        self.session.choose(chart=after(present, self.frame.kind.charts, by))

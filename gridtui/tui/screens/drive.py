@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gridtui.draw.panels.bars import Key
 from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
 from gridtui.timeline import Steer
@@ -31,8 +32,8 @@ class DriveScreen(DashboardScreen):
         key("space", "toggle_play", "let it play on"),
         BACK,
         STEP,
-        VIEW,
-        CHART,
+        *VIEW,
+        *CHART,
         HELP,
         QUIT,
     ]
@@ -48,10 +49,10 @@ class DriveScreen(DashboardScreen):
         guide = shown.guide if self.frame.was_driven else GUIDE
         return replace(shown, mode="driving", guide=guide)
 
-    def key_line(self) -> Iterator[tuple[str, str]]:
+    def key_line(self) -> Iterator[Key]:
         moves = len(self.session.frame.stage.directions)
         needs = {"diagonals": 8, "stay": 9}
-        return (entry for entry in super().key_line() if moves >= needs.get(entry[1], 0))
+        return (entry for entry in super().key_line() if moves >= needs.get(entry.does, 0))
 
     def action_steer(self, down: int, right: int) -> None:
         action = ACTION_FOR[down, right]

@@ -5,14 +5,16 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from gridtui.draw.panels.bars import Key
 from gridtui.draw.panels.modes import ToolsPanel
 from gridtui.draw.state import ViewState
 from gridtui.files import check_writable
 from gridtui.timeline import Frame
-from gridtui.tui.screens.asking import Confirm, Prompt, Refusal
+from gridtui.tui.screens.asking import Confirm, Refusal
 from gridtui.tui.screens.base import HELP, QUIT, key
 from gridtui.tui.screens.dashboard import VIEW, DashboardScreen, cursor_keys
 from gridtui.tui.screens.playback import PLAY, STEP
+from gridtui.tui.screens.prompt import Prompt
 from gridtui.tui.session import Session
 from gridtui.worlds import editing
 from gridtui.worlds.layout import Cell
@@ -42,7 +44,7 @@ class EditorScreen(DashboardScreen):
         key("x,escape", "close", "back to watching", "done"),
         PLAY,
         STEP,
-        VIEW,
+        *VIEW,
         HELP,
         QUIT,
     ]
@@ -63,7 +65,7 @@ class EditorScreen(DashboardScreen):
 
     def view_state(self) -> ViewState:
         tools = tuple(
-            (binding.key_display or "", binding.tooltip.partition(" (")[0])
+            Key(binding.key_display or "", binding.tooltip.partition(" (")[0], binding.action)
             for binding in self.allowed_keys()
             if binding.tooltip and binding.action.startswith(("paint", "wind", "thin"))
         )

@@ -1,56 +1,99 @@
-"""Help, built from the bindings of the screen behind it."""
+"""Help: the keys of the screen behind it, the world's rules, the signs and the glossary."""
 
 import math
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widgets import Markdown, Static
 
 from gridtui.draw import glyphs
-from gridtui.draw.canvas import Canvas, Line, Surface
-from gridtui.draw.palette import Palette
+from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.panels.bars import draw_header
-from gridtui.draw.panels.text import pack, wrap
 from gridtui.tui.screens.base import QUIT, CanvasScreen, key
+from gridtui.tui.screens.dialog import Dialog
+from gridtui.words import plain
+from gridtui.worlds.rules import rules_in_words
 
-COLUMN_WIDTH = 38
+GLOSSARY = Path(__file__).parents[1] / "glossary.md"
+SIGNS = """## Signs
+
+**Shades** show each cell's value, on the scale beside the map. **Arrows** are the best moves so
+far, and a **dot** is a cell where that is undecided. A blank cell cannot be reached.
+
+**The thick line** is the greedy path. While that does not reach the goal, a **thin line** is the
+last one that did.
+
+**Pink**, or underlined, is the number that has just changed. **Amber** is the one that it learned
+from, where the agent stands. **Purple** cells hold other moves that an update reaches.
+"""
 
 
-class HelpScreen(CanvasScreen):
-    BINDINGS = [key("question_mark,escape,enter,space", "close", short="back", shown_as="?"), QUIT]
+class HelpScreen(Dialog):
+    DEFAULT_CSS = """
+    HelpScreen { align-horizontal: center; }
+    HelpScreen VerticalScroll { margin: 1 0; padding: 0 1; max-width: 100; }
+    HelpScreen Markdown { padding: 0; }
+    HelpScreen MarkdownH2 { margin: 1 0 0 0; text-style: underline; }
+    HelpScreen MarkdownBlock > .code_inline { text-style: underline; }
+    HelpScreen MarkdownTable { margin: 0; }
+    HelpScreen MarkdownTableContent { keyline: none; grid-gutter: 0; }
+    HelpScreen MarkdownTableContent > .header { display: none; }
+    HelpScreen MarkdownTableContent > .cell { padding: 0 1 0 0; }
+    HelpScreen #world { margin-top: 1; }
+    """
+    BINDINGS = [
+        key("up,k", "scroll(-1)", short="scroll", shown_as="↑↓"),
+        key("down,j", "scroll(1)"),
+        key("h", "turn", short="keys or words"),
+        key("question_mark,escape,enter,space", "close", short="back", shown_as="?"),
+        QUIT,
+    ]
+    widget: VerticalScroll
 
-    def __init__(self, behind: CanvasScreen) -> None:
+    def __init__(self, behind: CanvasScreen, shows_words: bool) -> None:
         super().__init__(behind.session)
-        self._keys = [binding for binding in behind.allowed_keys() if binding.tooltip]
+        self._behind, self._shows_words = behind, shows_words
+        self.widget = VerticalScroll()
+
+    def compose(self) -> ComposeResult:
+        with self.widget:
+            if self._shows_words:
+                yield self._markdown(f"{SIGNS}\n{GLOSSARY.read_text('utf-8')}")
+                return
+            yield self._markdown(
+                _table_of([one for one in self._behind.allowed_keys() if one.tooltip])
+            )
+            # These words may be the user's own, so they are not read as Markdown.
+            world, gamma = self.session.world, self.session.frame.setup.task_gamma
+            hint = f"\nTry: {plain(world.spec.hint)}" if world.spec.hint else ""
+            yield Static(Content(self._readable(rules_in_words(world, gamma)) + hint), id="world")
+
+    def _markdown(self, text: str) -> Markdown:
+        return Markdown(self._readable(text), open_links=False)
+
+    def _readable(self, text: str) -> str:
+        return glyphs.spell(text) if self.session.request.ascii else text
 
     def draw(self, surface: Surface) -> Canvas:
-        canvas, palette, world = surface.blank(), surface.palette, self.session.world
-        canvas.paste(0, 0, draw_header(world.title, [[("Keys", palette.text)]], None, surface))
-        rows = math.ceil(len(self._keys) / 2)
-        across = min((canvas.width - 2) // 2, COLUMN_WIDTH)
-        spare_row = 1 if canvas.height > 21 else 0
-        left = (canvas.width - 2 * across) // 2
-        top = 1 + spare_row + max((canvas.height - 24) // 3, 0)
-        for index, binding in enumerate(self._keys):
-            column, row = divmod(index, rows)
-            name = (binding.key_display or "").rjust(6)
-            line = [(f"{name} ", palette.accent), (binding.tooltip, palette.text)]
-            canvas.write(left + column * across, top + row, line)
-
-        lines = pack(_signs(palette), 2 * across)
-        if world.spec.hint:
-            hint = [("Try: ", palette.accent), (world.spec.hint, palette.text)]
-            lines += [[], *wrap(hint, 2 * across)]
-        y = top + rows + spare_row
-        canvas.write_lines(left, y, lines[: canvas.height - 1 - y])
+        canvas, palette = surface.blank(), surface.palette
+        heading = " What the signs and words mean" if self._shows_words else " Keys"
+        header = draw_header(self.session.world.title, [[(heading, palette.text)]], (), surface)
+        canvas.paste(0, 0, header)
         return canvas
 
+    def action_scroll(self, rows: int) -> None:
+        self.widget.scroll_relative(y=rows, animate=False, immediate=True)
 
-def _signs(palette: Palette) -> list[Line]:
-    signs = [
-        (glyphs.AGENT, palette.agent, "agent"),
-        ("G", palette.goal, "goal"),
-        (glyphs.WIND_UP, palette.wind, "wind"),
-        ("→", palette.arrow, "greedy move"),
-        ("→" if palette.has_shades else glyphs.ON_PATH, palette.path, "greedy path"),
-        (f"↑→ {glyphs.TIED}", palette.arrow, "a tie"),
-        (glyphs.UNLEARNED, palette.text, "nothing learned yet"),
-        ("→", palette.lit, "just updated"),
-    ]
-    return [[(sign, ink), (f" {meaning}", palette.faint)] for sign, ink, meaning in signs]
+    async def action_turn(self) -> None:
+        await self.app.switch_screen(HelpScreen(self._behind, not self._shows_words))
+
+
+def _table_of(keys: list[Binding]) -> str:
+    """In two columns."""
+    entries = [f"`{one.key_display}` | {one.tooltip}" for one in keys] + [" | "]
+    rows = math.ceil(len(keys) / 2)
+    lines = [f"| {entries[row]} | {entries[rows + row]} |" for row in range(rows)]
+    return "\n".join(["| Key | Does | Key | Does |", "| - | - | - | - |", *lines])

@@ -1,28 +1,35 @@
 """The gallery of worlds, and the list of learners."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 
 from textual import events
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
 
 from gridtui import catalog
-from gridtui.draw import glyphs
 from gridtui.draw.canvas import Canvas, Line, Surface
 from gridtui.draw.geometry import fit
 from gridtui.draw.grid import draw_grid
-from gridtui.draw.looks import Marks
+from gridtui.draw.marks import Marks
 from gridtui.draw.panels.bars import draw_header
-from gridtui.draw.panels.text import pack, wrap
+from gridtui.draw.panels.legend import tiles
+from gridtui.draw.panels.text import pack, stack, wrap
 from gridtui.engine.learner import built_in
 from gridtui.engine.setup import configure
 from gridtui.errors import InputError
 from gridtui.settings import brief
 from gridtui.tui.screens.asking import unless_edits_are_lost
-from gridtui.tui.screens.base import QUIT, CanvasScreen, key
+from gridtui.tui.screens.base import QUIT, key
+from gridtui.tui.screens.dialog import Dialog
 from gridtui.tui.session import Session
+from gridtui.words import plain
 from gridtui.worlds import World
 
 LIST_WIDTH = 24
+YOURS = "Yours"
 _PICKING = [
     key("up,k", "select(-1)", short="choose", shown_as="↑↓"),
     key("down,j,tab", "select(1)"),
@@ -30,54 +37,89 @@ _PICKING = [
 ]
 
 
-class Picker(CanvasScreen):
-    """Names on the left, and the chosen one's details on the right."""
+class Picker(Dialog):
+    """Names in groups on the left, and the chosen one's details on the right."""
 
+    DEFAULT_CSS = f"""
+    Picker OptionList, Picker OptionList:focus {{
+        width: {LIST_WIDTH}; height: 1fr; margin: 2 0 1 1; border: none; padding: 0;
+    }}
+    Picker OptionList > .option-list--option-disabled {{ text-style: underline; }}
+    Picker OptionList > .option-list--option-hover {{ text-style: bold; }}
+    Picker OptionList > .option-list--option-highlighted,
+    Picker OptionList:focus > .option-list--option-highlighted {{ text-style: strike; }}
+    """
     heading = ""
+    widget: OptionList
 
-    def __init__(self, session: Session, names: Sequence[str], present: str) -> None:
+    def __init__(self, session: Session, groups: Mapping[str, Sequence[str]], present: str) -> None:
         super().__init__(session)
-        self.names = names
-        self.at = names.index(present) if present in names else 0
+        self._names: list[str | None] = []  # by row; None for a group's heading
+        options = []
+        for group, names in groups.items():
+            if names:
+                self._names += [None, *names]
+                options += [Option(Content(group), disabled=True), *map(_option, names)]
+        self.widget = OptionList(*options)
+        self._first = self._names.index(present) if present in self._names else 1
+        self._pressed_on: int | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.widget
+
+    def on_mount(self) -> None:
+        self.widget.highlighted = self._first
+
+    @property
+    def picked(self) -> str:
+        at = self.widget.highlighted
+        return self._names[self._first if at is None else at] or ""
 
     def paint_details(self, canvas: Canvas) -> None:
         raise NotImplementedError
 
     def draw(self, surface: Surface) -> Canvas:
         canvas, palette = surface.blank(), surface.palette
-        canvas.paste(0, 0, draw_header("gridtui", [[(self.heading, palette.text)]], None, surface))
-        rows = canvas.height - 3
-        for y, index in enumerate(range(self._top(rows), len(self.names))[:rows], 2):
-            name, is_chosen = self.names[index], index == self.at
-            if len(name) > LIST_WIDTH - 3:  # a path is told by its end
-                name = "…" + name[4 - LIST_WIDTH :]
-            text = f"{glyphs.POINTER if is_chosen else ' '}{name} ".ljust(LIST_WIDTH - 2)
-            canvas.put(1, y, text, palette.chosen if is_chosen else palette.text)
-        details = Canvas(canvas.width - LIST_WIDTH - 2, rows, palette)
+        header = draw_header("gridtui", [[(f" {self.heading}", palette.text)]], (), surface)
+        canvas.paste(0, 0, header)
+        details = Canvas(canvas.width - LIST_WIDTH - 4, canvas.height - 3, palette)
         self.paint_details(details)
-        canvas.paste(LIST_WIDTH + 1, 2, details)
+        canvas.paste(LIST_WIDTH + 3, 2, details)
         return canvas
 
-    def _top(self, rows: int) -> int:
-        """The first name in view."""
-        return max(self.at - rows + 1, 0)
+    def is_for_a_widget(self, event: events.MouseEvent) -> bool:
+        if isinstance(event, events.MouseDown):
+            self._pressed_on = self.widget.highlighted
+        return super().is_for_a_widget(event)
 
-    def take_input(self, event: events.Event) -> bool:
-        if isinstance(event, events.MouseDown) and event.screen_x < LIST_WIDTH:
-            clicked = self._top(self.app.size.height - 3) + max(event.screen_y - 2, 0)
-            self.at = min(clicked, len(self.names) - 1)
-        return False
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        """A first click shows the details, and a second opens it."""
+        if event.option_index == self._pressed_on:
+            self.app.post_message(events.Key("enter", None))
 
     def action_select(self, by: int) -> None:
-        self.at = (self.at + by) % len(self.names)
+        if by < 0:
+            self.widget.action_cursor_up()
+        else:
+            self.widget.action_cursor_down()
+        if self.widget.highlighted == 1:  # with its heading
+            self.widget.scroll_home(animate=False, immediate=True)
+
+
+def _option(name: str) -> Option:
+    room = LIST_WIDTH - 3
+    name = plain(name)
+    return Option(
+        Content(f"  {name if len(name) <= room else '…' + name[1 - room :]}")
+    )  # a path is told by its end
 
 
 class WorldPicker(Picker):
     BINDINGS = [*_PICKING, key("w,escape", "close", short="back"), QUIT]
-    heading = "Pick a world"
+    heading = "Pick a world, and watch a program learn it by trial and error."
 
     def __init__(self, session: Session, is_first: bool = False) -> None:
-        super().__init__(session, (*session.files.names, *catalog.WORLDS), session.name)
+        super().__init__(session, {YOURS: session.files.names, **catalog.COURSE}, session.name)
         self._is_first = is_first
         self._read = lru_cache(maxsize=1)(self._read_or_refuse)  # once, not for each frame
 
@@ -92,23 +134,30 @@ class WorldPicker(Picker):
         return super().check_action(action, parameters) and not has_nothing_behind
 
     def paint_details(self, canvas: Canvas) -> None:
-        world, palette = self._read(self.names[self.at]), canvas.palette
+        world, palette, width = self._read(self.picked), canvas.palette, canvas.width
         if isinstance(world, str):
-            canvas.write_lines(0, 0, wrap([(world, palette.alarm)], canvas.width))
+            canvas.write_lines(0, 0, wrap([(world, palette.alarm)], width))
             return
-        lines = wrap([(world.spec.teaches, palette.text)], canvas.width)
-        if world.spec.hint:
-            lines += wrap(
-                [("Try: ", palette.accent), (world.spec.hint, palette.faint)], canvas.width
-            )
-        canvas.put(0, 0, world.title, palette.strong)
-        canvas.write_lines(0, 1, lines)
-        stage, top = world.stages[0], len(lines) + 2
-        geometry = fit(stage, canvas.width, max(canvas.height - top, 3))
-        canvas.paste(0, top, draw_grid(stage, None, Marks(), geometry, palette))
+        stage, spec = world.stages[0], world.spec
+        above = [[(world.title, palette.strong)], *wrap([(spec.teaches, palette.text)], width), []]
+        wind: list[Line] = (
+            [[("⇡", palette.text), (" wind", palette.faint)]] if any(stage.wind) else []
+        )
+        below = pack(
+            [[("S", palette.strong), (" start", palette.faint)]] * ("S" in stage.letters)
+            + tiles(stage, palette)
+            + wind,
+            width,
+        )
+        if spec.hint:
+            below += wrap([("Once it is open: ", palette.accent), (spec.hint, palette.text)], width)
+        geometry = fit(stage, width, max(canvas.height - len(above) - len(below), 3))
+        canvas.write_lines(0, 0, above)
+        canvas.paste(0, len(above), draw_grid(stage, None, Marks(), geometry, palette))
+        canvas.write_lines(0, len(above) + geometry.height, below)
 
     async def action_accept(self) -> None:
-        world = self.session.files.read(self.names[self.at])
+        world = self.session.files.read(self.picked)
         await unless_edits_are_lost(self, "Open it", partial(self._open, world))
 
     async def _open(self, world: World) -> None:
@@ -118,30 +167,36 @@ class WorldPicker(Picker):
 
 class LearnerPicker(Picker):
     BINDINGS = [*_PICKING, key("a,escape", "close", short="back"), QUIT]
-    heading = "Pick a learner"
+    heading = "Pick a learner. Each keeps its own run."
 
     def __init__(self, session: Session) -> None:
-        self._all = {name: built_in(name) for name in catalog.ALGORITHMS}
-        self._all |= {one.name: one for one in session.request.algorithms}
-        super().__init__(session, list(self._all), session.frame.setup.algorithm.name)
+        own = {one.name: one for one in session.request.algorithms if not one.is_built_in}
+        self._all = {name: built_in(name) for name in catalog.ALGORITHMS} | own
+        present = session.frame.setup.algorithm.name
+        super().__init__(session, {YOURS: list(own), **catalog.FAMILIES}, present)
 
     def paint_details(self, canvas: Canvas) -> None:
-        algorithm, palette = self._all[self.names[self.at]], canvas.palette
+        algorithm, palette, width = self._all[self.picked], canvas.palette, canvas.width
         setup = configure(self.session.world, algorithm, {})
         try:
             caveat = setup.caveat
         except InputError as fault:  # in the user's own learner
             caveat = str(fault)
-        defaults = [[(text, palette.text)] for text in brief(setup.options, palette.ascii)]
+        differs = algorithm.differs if algorithm.is_built_in else ""  # a copy may have changed
+        defaults = pack([[(text, palette.text)] for text in brief(setup.options)], width)
         sections: list[list[Line]] = [
-            [[(algorithm.title, palette.strong)]],
-            wrap([(algorithm.summary, palette.text)], canvas.width),
-            wrap([(algorithm.rule, palette.accent)], canvas.width),
-            [[("Its defaults in this world", palette.faint)], *pack(defaults, canvas.width)],
-            wrap([(caveat, palette.alarm)], canvas.width),
+            [
+                [(algorithm.title, palette.strong)],
+                *wrap([(algorithm.summary, palette.text)], width),
+            ],
+            [[("Compared with Sarsa", palette.faint)], *wrap([(differs, palette.text)], width)]
+            * bool(differs),
+            [[("Its rule", palette.faint)], *wrap([(algorithm.rule, palette.text)], width)],
+            [[("Its settings in this world", palette.faint)], *defaults],
+            wrap([(caveat, palette.alarm)], width),
         ]
-        canvas.write_lines(0, 0, [line for section in sections for line in (*section, [])])
+        canvas.write_lines(0, 0, stack(sections, canvas.height))
 
     async def action_accept(self) -> None:
-        self.session.switch(self._all[self.names[self.at]])
+        self.session.switch(self._all[self.picked])
         await self.action_close()

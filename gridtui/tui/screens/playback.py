@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator
 
+from gridtui.draw.panels.bars import Key
 from gridtui.settings import between
 from gridtui.tui.player import Player
-from gridtui.tui.screens.asking import Prompt
 from gridtui.tui.screens.base import CanvasScreen, key
 
 PLAY = key("space", "toggle_play", "play or pause", "play")
 STEP = key("n", "step(1)", "one step", "step")
 BACK = key("b", "step(-1)", "one step back", "back")
+# They stand in the order in which the key line takes them in.
 PLAYBACK = [
     PLAY,
-    STEP,
-    key("e", "finish_episode", "to the episode's end", "episode"),
-    BACK,
+    key("n", "step(1)", "one step on, back", "step", "n/b"),
+    key("b", "step(-1)"),
+]
+MORE_PLAYBACK = [
     key("plus,equals_sign", "change_speed(1)", "faster, slower", "speed", "+/-"),
     key("minus,underscore", "change_speed(-1)"),
+    key("e", "finish_episode", "to the episode's end", "episode"),
     key("pageup", "skip_episode(-1)", "an episode back", shown_as="PgUp"),
     key("pagedown", "skip_episode(1)", "an episode forward", shown_as="PgDn"),
     key("g", "go_to", "go to an episode"),
@@ -25,7 +28,7 @@ PLAYBACK = [
     key("escape", "cancel"),
 ]
 LOOKS = [
-    key("p", "toggle_policy", "policy on or off"),
+    key("p", "toggle_policy", "arrows and path on or off"),
     key("f", "toggle_full_chart", "full-screen chart"),
     key("l", "toggle_theme", "light or dark"),
 ]
@@ -36,12 +39,15 @@ class PlaybackScreen(CanvasScreen):
     def player(self) -> Player:
         return self.session.player
 
-    def key_line(self) -> Iterator[tuple[str, str]]:
-        for name, does in super().key_line():
-            if does == PLAY.description and self.player.playing:
-                yield name, "pause"
-            else:
-                yield name, does.replace("episode", self._episode_name)
+    def key_line(self) -> Iterator[Key]:
+        for shown in super().key_line():
+            does = shown.does.replace("episode", self._episode_name)
+            if shown.action == PLAY.action:  # of one length, so that no key moves under the mouse
+                does = "pause" if self.player.playing else "play "
+            yield shown._replace(does=does)
+
+    def turn_wheel(self, by: int) -> None:
+        self.action_step(by)
 
     @property
     def _episode_name(self) -> str:
@@ -80,13 +86,24 @@ class PlaybackScreen(CanvasScreen):
     def action_toggle_theme(self) -> None:
         self.session.toggle_theme()
 
+    def action_go_to_episode(self, episode: int) -> None:
+        self.player.end_jumps()
+        self.player.pause()
+        self.player.go_to_episode(min(episode, self.session.allowance.last_episode))
+
+    def action_go_to_step(self, step: int) -> None:
+        self.player.end_jumps()
+        self.player.pause()
+        self.player.go_to_step(step)
+
     async def action_go_to(self) -> None:
+        from gridtui.tui.screens.prompt import Prompt
+
         async def go(text: str) -> None:
             episodes = between(1, self.session.allowance.last_episode, whole=True)
             episode = int(episodes.parse(text.replace(",", ""), f"The {self._episode_name}"))
             await self.app.pop_screen()
-            self.player.pause()
-            self.player.go_to_episode(episode)
+            self.action_go_to_episode(episode)
 
         self.player.end_jumps()
         await self.app.push_screen(Prompt(self, f"Go to {self._episode_name}:", go))

@@ -4,28 +4,28 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gridtui.draw.canvas import Canvas, Surface
-from gridtui.draw.race import NARROWEST_LANE, draw_race
+from gridtui.draw.race import NARROWEST_LANE, RACE_CHARTS, draw_race
 from gridtui.engine.learner import Algorithm
 from gridtui.tui.player import Player
-from gridtui.tui.screens.base import HELP, QUIT, key
+from gridtui.tui.screens.base import HELP, QUIT, WORDS, key
 from gridtui.tui.screens.dashboard import CHART, after
-from gridtui.tui.screens.playback import LOOKS, PLAYBACK, PlaybackScreen
+from gridtui.tui.screens.playback import LOOKS, MORE_PLAYBACK, PLAYBACK, PlaybackScreen
 from gridtui.tui.session import Session
-
-CHARTS = ("progress", "steps", "return", "distance")
 
 
 class RaceScreen(PlaybackScreen):
     BINDINGS = [
         *PLAYBACK,
-        CHART,
+        *CHART,
         key("t", "close", "leave the race", "leave"),
+        *MORE_PLAYBACK,
+        WORDS,
         *LOOKS,
         HELP,
         QUIT,
     ]
 
-    def __init__(self, session: Session, racers: Sequence[Algorithm]) -> None:
+    def __init__(self, session: Session, racers: Sequence[Algorithm], step: int = 0) -> None:
         super().__init__(session)
         session.player.end_jumps()
         self._racers = racers
@@ -33,6 +33,7 @@ class RaceScreen(PlaybackScreen):
         self._player = Player(
             lanes, session.allowance, session.request.speed, session.player.playing
         )
+        self._player.go_to_step(step)
         self._chart = "progress" if lanes[0].setup.task.only_steps_count else "return"
 
     @property
@@ -60,5 +61,5 @@ class RaceScreen(PlaybackScreen):
             self.session.restart(new_seed)
         self.player.load([self.session.fresh_run(racer) for racer in self._racers])
 
-    def action_next_chart(self) -> None:
-        self._chart = after(self._chart, CHARTS)
+    def action_next_chart(self, by: int) -> None:
+        self._chart = after(self._chart, RACE_CHARTS, by)

@@ -9,8 +9,7 @@ from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
 from gridtui.settings import OPTIONS, OptionValue
 from gridtui.timeline import Tune
-from gridtui.tui.screens.asking import typed_text
-from gridtui.tui.screens.base import HELP, QUIT, key
+from gridtui.tui.screens.base import HELP, QUIT, WORDS, key, typed_text
 from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen
 from gridtui.tui.screens.playback import PLAY
 from gridtui.tui.session import Session
@@ -30,8 +29,9 @@ class SettingsScreen(DashboardScreen):
         key("backspace", "erase"),
         PLAY,
         key("s,escape", "close", "back to watching", "done"),
-        VIEW,
-        CHART,
+        *VIEW,
+        *CHART,
+        WORDS,
         HELP,
         QUIT,
     ]
@@ -68,7 +68,14 @@ class SettingsScreen(DashboardScreen):
     def action_erase(self) -> None:
         self._typed = self._typed[:-1]
 
-    def action_adjust(self, by: int) -> None:
+    def action_pick_setting(self, name: str) -> None:
+        self._at, self._typed = self._names.index(name), ""
+
+    def turn_wheel(self, by: int) -> None:
+        self.action_select(by)
+
+    def action_adjust(self, by: int, name: str | None = None) -> None:
+        self.action_pick_setting(name or self._picked)
         kind, now = OPTIONS[self._picked].kind, self.session.frame.options[self._picked]
         if kind.choices:
             self._set(kind.choices[(kind.choices.index(now) + by) % len(kind.choices)])

@@ -1,28 +1,30 @@
 """The main screen."""
 
-from gridtui import catalog
 from gridtui.engine.learner import Algorithm, built_in
 from gridtui.errors import InputError
-from gridtui.tui.screens.base import HELP, QUIT, key
+from gridtui.tui.screens.base import HELP, QUIT, WORDS, key
 from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen, cursor_keys
-from gridtui.tui.screens.playback import LOOKS, PLAYBACK
+from gridtui.tui.screens.playback import LOOKS, MORE_PLAYBACK, PLAYBACK
 
 
 class WatchScreen(DashboardScreen):
     BINDINGS = [
         *PLAYBACK,
+        *VIEW,
+        key("s", "settings", "settings, live", "settings"),
+        key("t", "race", "race two learners", "race"),
+        key("w", "pick_world", "pick a world", "worlds"),
+        key("a", "pick_learner", "pick any learner", "learners"),
+        WORDS,
+        *CHART,
+        *MORE_PLAYBACK,
         key("1", "switch(1)", "the learners on top", shown_as="1 2 3"),
         *(key(str(digit), f"switch({digit})") for digit in range(2, 10)),
-        key("a", "pick_learner", "pick any learner"),
-        key("w", "pick_world", "pick a world"),
-        VIEW,
-        CHART,
-        *cursor_keys("inspect (or click)"),
+        *cursor_keys("inspect a cell (or click)"),
+        key("tab", "next_move", "inspect its next move"),
         key("i", "toggle_cursor", "inspect on or off"),
-        key("s", "settings", "settings, live", "settings"),
         key("d", "drive", "drive it yourself", "drive"),
         key("x", "edit", "edit the world", "edit"),
-        key("t", "race", "race three learners", "race"),
         key("m", "many_seeds", "band of many seeds", "seeds"),
         *LOOKS,
         HELP,
@@ -31,7 +33,18 @@ class WatchScreen(DashboardScreen):
 
     def click_cell(self, state: int | None) -> None:
         if not self.session.chosen.full_chart:
-            self.session.choose(cursor=state)
+            self.session.choose(cursor=state, move=None)
+
+    def action_inspect(self, state: int, move: int) -> None:
+        self.session.choose(cursor=state, move=move)
+
+    def action_next_move(self) -> None:
+        frame, chosen = self.frame, self.session.chosen
+        if chosen.cursor is None:
+            self.action_move_cursor(0, 0)
+        elif frame.stage.active[chosen.cursor]:
+            moves = frame.stage.offered[chosen.cursor].nonzero()[0].tolist()
+            self.session.choose(move=moves[(moves.index(chosen.move_for(frame)) + 1) % len(moves)])
 
     def action_cancel(self) -> None:
         super().action_cancel()
@@ -89,12 +102,15 @@ class WatchScreen(DashboardScreen):
     async def action_race(self) -> None:
         from gridtui.tui.screens.race import RaceScreen
 
-        await self.app.push_screen(RaceScreen(self.session, self._racers()))
+        await self.app.push_screen(RaceScreen(self.session, self._racers(), self._race_step))
+
+    @property
+    def _race_step(self) -> int:
+        return self.frame.step if self.frame.kind.can_race else 0
 
     def _racers(self) -> list[Algorithm]:
-        """The world's first three learners, with the present one among them if it can race."""
-        names = dict.fromkeys((*self.session.world.learners, "sarsa", "q-learning", "mc"))
-        racers = [built_in(name) for name in names if name in catalog.LEARNERS][:3]
+        """The world's own, with the present one among them if it can race."""
+        racers = [built_in(name) for name in self.session.world.racers]
         present = self.frame.setup.algorithm
         if present not in racers and self.frame.kind.can_race:
             racers[-1] = present

@@ -25,6 +25,7 @@ class CanvasApp(App[None], inherit_bindings=False):
     def __init__(self, rest: float) -> None:
         super().__init__()
         self.rest = rest  # idle time for each second of CPU
+        self.animation_level = "none"  # each step of an animation would be a frame to send
         self._wire = Wire()
         self._pending: asyncio.TimerHandle | None = None
         self._rested_at = 0.0
@@ -76,6 +77,9 @@ class CanvasApp(App[None], inherit_bindings=False):
         """Textual would repaint whole lines here. Send the difference instead."""
         if not self.is_headless:
             self.redraw()
+
+    def copy_to_clipboard(self, text: str) -> None:
+        """The user's clipboard is left alone."""
 
     def _set_pointer_shape(self, shape: str) -> None:
         """It never changes, and older terminals print the request as text."""

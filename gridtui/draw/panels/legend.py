@@ -1,0 +1,106 @@
+"""What the signs and the colours on the grid mean."""
+
+import numpy as np
+
+from gridtui.draw import glyphs
+from gridtui.draw.canvas import Button, Line, inked
+from gridtui.draw.geometry import Geometry
+from gridtui.draw.looks import wall_glyph
+from gridtui.draw.marks import Marks
+from gridtui.draw.palette import Ink, Palette
+from gridtui.draw.panels.text import pack
+from gridtui.draw.views import Layer
+from gridtui.learners import NONE
+from gridtui.timeline import Frame
+from gridtui.timeline.briefing import special_letters, tile_sign
+from gridtui.words import fitted, number
+from gridtui.worlds import Stage
+from gridtui.worlds.spec import CLIFF, GOAL, HOLE, WALL
+
+LONGEST_RAMP = 20
+GLOSSARY = "app.glossary"
+_TILE_NAMES = {GOAL: "goal", HOLE: "hole", CLIFF: "cliff"}
+
+
+def signs(
+    frame: Frame, layer: Layer, marks: Marks, geometry: Geometry, width: int, palette: Palette
+) -> list[Line]:
+    """The most needed first."""
+    stage, items = frame.stage, list[Line]()
+    words = [
+        (Button("h", GLOSSARY), palette.accent),
+        (Button(" glossary", GLOSSARY), palette.faint),
+    ]
+
+    def add(sign: str, ink: Ink, meaning: str) -> None:
+        items.append([(sign, ink), (f" {meaning}", palette.faint)])
+
+    if not geometry.shows_all(stage):
+        rows, columns = geometry.rows, geometry.columns
+        add("showing", palette.faint, f"({rows[0]},{columns[0]})–({rows[-1]},{columns[-1]})")
+    if any(stage.wind):
+        arrow, way = (
+            (glyphs.WIND_UP, "lifts") if max(stage.wind) > 0 else (glyphs.WIND_DOWN, "lowers")
+        )
+        add(arrow, palette.strong, "gusty wind" if stage.spec.gusty else f"wind {way}")
+        items.append(words)
+    if layer.is_optimal:
+        add(glyphs.PATH[10], palette.optimal_line, "optimal path")
+        add(glyphs.TIED, palette.text, "ties")
+    table = layer.table if layer.shades_moves and palette.has_colour else None
+    if table is not None and (table[stage.moves] < layer.scale.far_below).any():
+        add(" ", palette.hazard, "far below")
+    if marks.glow:
+        ink = Ink(bg=palette.glow[len(palette.glow) // 2]) if palette.glow else palette.text
+        add("  " if palette.glow else glyphs.GLOW, ink, frame.aside.glow_name)
+    if marks.earlier_path:
+        add(glyphs.EARLIER_PATH[10] * 2, palette.earlier_line, "earlier path")
+    if frame.agent != NONE:
+        add(glyphs.AGENT, palette.agent, "agent")
+    items += tiles(stage, palette)
+    if stage.spec.slip:
+        add(f"{stage.spec.slip:.0%}", palette.text, "slip")
+    if WALL in stage.letters:
+        add(wall_glyph(palette), palette.wall, "wall")
+    add(" ", palette.changed_cell, "learns")
+    add(" ", palette.agent, "learned from")
+    if words not in items:
+        items.append(words)
+    if stage.spec.step_reward:
+        add("each step", palette.faint, number(stage.spec.step_reward))
+    add("→", palette.text, "best move so far")
+    add(glyphs.UNDECIDED, palette.text, "undecided")
+    add(glyphs.TRAIL, palette.text, "trail")
+    return pack(items, width)
+
+
+def tiles(stage: Stage, palette: Palette) -> list[Line]:
+    items: list[Line] = []
+    for letter in special_letters(stage):
+        reward, ((_, ink),) = (
+            stage.tiles[letter].reward,
+            inked((tile_sign(stage, letter),), palette),
+        )
+        pays = ["+" * (reward > 0) + number(reward)] if reward else []
+        meaning = " ".join([*filter(None, [_TILE_NAMES.get(letter)]), *pays])
+        items.append([(letter, ink), (f" {meaning or 'tile'}", palette.faint)])
+    return items
+
+
+def scale_line(layer: Layer, width: int, palette: Palette) -> Line:
+    """Nothing, where there are no shades to explain."""
+    scale, ramp = layer.scale, getattr(palette, layer.scale.ramp)
+    if not (palette.has_colour or layer.shades_moves):
+        return []
+    known = layer.heat[np.isfinite(layer.heat)]
+    step = (scale.high - scale.low) / len(ramp)
+    low = "≤" * bool((known < scale.low - step).any()) + fitted(scale.low, 6)
+    high = "≥" * bool((known > scale.high + step).any()) + fitted(scale.high, 6)
+    left = f"{scale.name} {low} "
+    room = min(width - len(left) - len(high) - 1, LONGEST_RAMP)
+    if room > len(ramp):
+        room -= room % len(ramp)
+    shades = [(" ", Ink(bg=ramp[at * len(ramp) // room])) for at in range(room)]
+    if not palette.has_colour:
+        shades = [(glyphs.TEXTURES, palette.text)]
+    return [(Button(left, "next_view(1)"), palette.faint), *shades, (f" {high}", palette.faint)]

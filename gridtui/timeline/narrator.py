@@ -1,0 +1,193 @@
+"""The line above the grid, which says what is going on. It depends on the moment alone.
+
+While a run plays fast it keeps to what stays true for seconds, so that it can be read.
+"""
+
+from bisect import bisect
+from collections.abc import Callable
+
+from gridtui.judging import fewest_steps, trace_path
+from gridtui.timeline.briefing import LINE, THE_GOAL, rules_in_lines, task_in_words
+from gridtui.timeline.frame import Frame, Solutions
+from gridtui.timeline.history import Milestone
+from gridtui.timeline.pace import OPENING_PAGES
+from gridtui.timeline.phrases import Part, Phrase, as_text, phrase
+from gridtui.words import count, number
+from gridtui.worlds.spec import GOAL
+
+NEWS_LASTS = 3  # times the steps made until then: at the automatic pace, about three seconds
+LEAST_NEWS_STEPS = 50
+PLANNING_PAGES = (5, 10, 15)  # as OPENING_PAGES, in sweeps
+LATELY = 10  # milestones
+THE_LINE = Part("the line", "path")
+
+
+def narrate_learning(frame: Frame, solutions: Solutions, is_fast: bool) -> Phrase:
+    return (
+        _obstacle(frame)
+        or _opening(frame)
+        or _new_map(frame, solutions)
+        or _search(frame, is_fast)
+        or _first_goal(frame)
+        or (_progress(frame, solutions) if is_fast else _verdict(frame, solutions))
+    )
+
+
+def narrate_planning(frame: Frame, solutions: Solutions, is_fast: bool) -> Phrase:
+    if frame.position.settled:
+        is_best = solutions.optimal and frame.judgement.is_optimal(solutions.optimal)
+        outcome = phrase(", and ", THE_LINE, " is a best path") if is_best else ()
+        return phrase(f"Done: the values settled after {count(frame.step, 'sweep')}", *outcome, ".")
+    pages = [
+        phrase("A planner is told the rules, so it works out the values without walking."),
+        *rules_in_lines(frame.stage, frame.setup.gamma)[: len(PLANNING_PAGES) - 1],
+    ]
+    page = bisect(PLANNING_PAGES, frame.step)
+    later = phrase("With each sweep over the cells, every value looks one more step ahead.")
+    return _obstacle(frame) or (pages[page] if page < len(pages) else later)
+
+
+def _obstacle(frame: Frame) -> Phrase:
+    if frame.stage.ends.any() and not frame.stage.can_finish:
+        return phrase("No way leads to the goal now, so no episode can reach it.")
+    return ()
+
+
+def _opening(frame: Frame) -> Phrase:
+    if frame.step >= OPENING_PAGES[-1]:
+        return ()
+    stage, gamma = frame.stage, frame.setup.task_gamma
+    rules = list(rules_in_lines(stage, gamma)[:2])
+    no_map = phrase("It is told none of this: it learns by trial and error.")
+    if len(rules) < 2:
+        rules.append(no_map)
+    pages = [task_in_words(stage, gamma), *rules]
+    page = pages[min(bisect(OPENING_PAGES, frame.step), len(pages) - 1)]
+    longer = phrase(*page, " ", *no_map)
+    return longer if page is rules[-1] is not no_map and len(as_text(longer)) <= LINE else page
+
+
+def _new_map(frame: Frame, solutions: Solutions) -> Phrase:
+    since = frame.map_since
+    is_news = since and frame.step < since + max(LEAST_NEWS_STEPS, min(since, 3000))
+    if is_news and not _first_best_path(frame, solutions):
+        return phrase(f"The world changed at step {since:,}. The agent was not told.")
+    return ()
+
+
+def _search(frame: Frame, is_fast: bool) -> Phrase:
+    if frame.first_goal or GOAL not in frame.stage.letters or frame.path.ending == "goal":
+        return ()
+    if is_fast:
+        return phrase("Speeding up, while it searches for ", THE_GOAL, " by trial and error.")
+    if frame.path.ending == "loops":
+        return phrase(
+            "Untried moves still look best, so ", THE_LINE, ", its plan, goes in circles."
+        )
+    return phrase("It has not found ", THE_GOAL, " yet, so it goes on searching.")
+
+
+def _first_goal(frame: Frame) -> Phrase:
+    first = frame.first_goal
+    if not first or frame.step > NEWS_LASTS * max(first.step, LEAST_NEWS_STEPS):
+        return ()
+    goal = THE_GOAL if GOAL in frame.stage.letters else Part("an exit")
+    steps = Part(count(first.step, "step"), "strong")
+    return phrase("It first reached ", goal, " after ", steps, ". Now it tries again and again.")
+
+
+def _progress(frame: Frame, solutions: Solutions) -> Phrase:
+    if episode := _first_best_path(frame, solutions):
+        return phrase(
+            f"It had found a best path by episode {episode:,}: ", THE_LINE, " shows its plan."
+        )
+    return _trend(frame)
+
+
+def _trend(frame: Frame) -> Phrase:
+    if len(frame.past.milestones) < 2:
+        return phrase("It learns by trial and error, and ", THE_LINE, " is its plan so far.")
+    if frame.setup.task.only_steps_count:
+        then, lately = _then_and_lately(frame, lambda milestone: milestone.step)
+        is_better, amount = lately < then, _roughly(frame, lately)
+        change = f"its episodes took {count(round(then), 'step')} at first, and now about "
+    else:
+        then, lately = _then_and_lately(frame, lambda milestone: milestone.total_discounted)
+        is_better, amount = lately > then, _roughly(frame, lately)
+        change = f"an episode earned {_roughly(frame, then)} at first, and now about "
+    return phrase("Getting better: " if is_better else "So far, ", f"{change}{amount}.")
+
+
+def _then_and_lately(frame: Frame, total: Callable[[Milestone], float]) -> tuple[float, float]:
+    """The amount for each episode, in the first and in the latest few. It needs two milestones."""
+    milestones = frame.past.milestones
+    first, now = milestones[0], milestones[-1]
+    before = milestones[max(len(milestones) - 1 - LATELY, len(milestones) // 2 - 1)]
+    lately = (total(now) - total(before)) / (now.episodes - before.episodes)
+    return total(first) / first.episodes, lately
+
+
+def _wobble(frame: Frame, best_in: int) -> Phrase:
+    why = "Random moves" if frame.options.get("epsilon") else "New updates"
+    success = f"It had a best path in episode {best_in:,}."
+    first = frame.first_goal
+    if first and first.episode == 1 and len(frame.past.milestones) > 1:
+        _, lately = _then_and_lately(frame, lambda milestone: milestone.step)
+        if frame.setup.task.only_steps_count and lately < first.step:
+            success = f"Down from {count(first.step, 'step')} to about {_roughly(frame, lately)}."
+    return phrase(f"{success} {why} make ", THE_LINE, " wobble.")
+
+
+def _roughly(frame: Frame, amount: float) -> str:
+    return number(float(f"{frame.stage.without_dust(amount):.2g}"))
+
+
+def _verdict(frame: Frame, solutions: Solutions) -> Phrase:
+    """On the greedy path as it stands."""
+    stage, first = frame.stage, frame.first_goal
+    if _is_best(frame, solutions):
+        if stage.is_random:
+            return phrase(
+                "It has learned the best moves. Luck has a say, so ",
+                THE_LINE,
+                " is one way of many.",
+            )
+        if first and first.episode == 1:
+            first_try = f" Its first try took {count(first.step, 'step')}."
+            return phrase("It has learned a best path: ", THE_LINE, ".", first_try)
+        return phrase("It has learned the best moves, and ", THE_LINE, " follows them.")
+    if _plays_safe(frame, solutions):
+        return phrase("Some of its moves are random, so it keeps ", THE_LINE, " away from danger.")
+    if episode := _first_best_path(frame, solutions):
+        return _wobble(frame, episode)
+    if frame.path.ending == "loops" and stage.ends.any() and not stage.is_random:
+        return phrase(
+            "Little-tried moves still look best, so for now ", THE_LINE, " goes in circles."
+        )
+    return _trend(frame)
+
+
+def _is_best(frame: Frame, solutions: Solutions) -> bool:
+    optimal = solutions.optimal
+    is_whole = frame.path.ending != "unlearned"
+    return optimal is not None and is_whole and frame.judgement.is_optimal(optimal)
+
+
+def _plays_safe(frame: Frame, solutions: Solutions) -> bool:
+    """Its path is longer than the optimal one, as the best path for an explorer is too."""
+    optimal, exploring, stage = solutions.optimal, solutions.exploring, frame.stage
+    if not (optimal and exploring and frame.path.ending == "goal" and stage.hazards.any()):
+        return False
+    shortest, careful = (len(trace_path(stage, one.route).states) for one in (optimal, exploring))
+    return not stage.is_random and min(careful, len(frame.path.states)) > shortest
+
+
+def _first_best_path(frame: Frame, solutions: Solutions) -> int | None:
+    """The first episode on record after which the greedy path was a shortest one on this map."""
+    stage, since = frame.stage, frame.map_since
+    if stage.is_random or len(stage.starts) > 1:
+        return None
+    fewest = fewest_steps(stage, frame.setup.task_gamma, solutions.optimal)
+    milestones = frame.past.milestones
+    best = (one for one in milestones if len(one.path) - 1 == fewest and one.step > since)
+    return next((one.episodes for one in best), None)

@@ -1,0 +1,21 @@
+"""Words with roles. A role has one colour, wherever it is drawn."""
+
+from typing import Literal, NamedTuple
+
+Role = Literal["text", "faint", "strong", "changed", "source", "path", "agent", "goal", "hazard"]
+
+
+class Part(NamedTuple):
+    text: str
+    role: Role = "text"
+
+
+Phrase = tuple[Part, ...]
+
+
+def phrase(*parts: str | Part) -> Phrase:
+    return tuple(Part(part) if isinstance(part, str) else part for part in parts)
+
+
+def as_text(words: Phrase) -> str:
+    return "".join(part.text for part in words)
