@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gridtui.arrays import Flags, Ints
+from gridtui.arrays import Flags, Ints, distinct
 from gridtui.worlds import Stage
 
 
@@ -21,7 +21,7 @@ class _Sources:
         counts = self._counts[states]
         shifts = self._ends[states] - counts.cumsum()
         places = np.arange(counts.sum()) + np.repeat(shifts, counts)
-        return np.unique(self._sources[places])
+        return distinct(self._sources[places])
 
 
 def may_reach(stage: Stage, moves: Flags, targets: Flags) -> Flags:

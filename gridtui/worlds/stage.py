@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridtui.arrays import Flags, Floats, Ints
+from gridtui.arrays import Flags, Floats, Ints, distinct
 from gridtui.errors import InputError
 from gridtui.worlds.layout import Cell, Layout
 from gridtui.worlds.motion import DIRECTIONS, MOVE_COUNTS, Terrain, possible_draws
@@ -221,7 +221,7 @@ class Stage:
         moves = self.moves & self.reachable[:, None]
         met = self.possible(moves) & landing_on[self.landed]
         ending, reward = self.ends[self.dynamics.next_state], self.dynamics.reward
-        on_the_way, at_the_end = np.unique(reward[met & ~ending]), np.unique(reward[met & ending])
+        on_the_way, at_the_end = distinct(reward[met & ~ending]), distinct(reward[met & ending])
         return Rewards(tuple(on_the_way), tuple(at_the_end))
 
     @cached_property

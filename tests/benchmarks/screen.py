@@ -31,7 +31,7 @@ def stepping(label, *arguments, size=(80, 24), most=None):
             delays.append(latency(terminal, "n", f"Step {step:,} "))
             terminal.run_for(0.02)
             sizes.append(len(terminal.output) - before)
-        report(f"{label}: median bytes per n", median(sizes), "bytes", most=most and 1600)
+        report(f"{label}: median bytes per n", median(sizes), "bytes", most=most and 1000)
         report(f"{label}: key to screen, median", 1e3 * median(delays), "ms", most=most and 16)
         report(f"{label}: key to screen, 95th percentile", 1e3 * quantiles(delays, n=20)[-1], "ms")
 
@@ -44,8 +44,8 @@ def main():
         with tempfile.TemporaryDirectory() as no_cache:
             cold.append(first_frame("windy", env={"NUMBA_CACHE_DIR": no_cache}))
     report("first frame of an empty Textual app", 1e3 * median(empty), "ms")
-    report("first frame, against that", median(warm) / median(empty), "×", most=1.75)
-    report("the same with no Numba cache", median(cold) / median(empty), "×", most=1.75)
+    report("first frame, against that", median(warm) / median(empty), "×", most=1.6)
+    report("the same with no Numba cache", median(cold) / median(empty), "×", most=1.6)
 
     stepping("windy, from the start", "windy", most=True)
     stepping("windy, episode 185", "windy", "--episode", 185, most=True)

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from copy import deepcopy
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -61,3 +62,13 @@ def test_drawing_solves_nothing(algo):
 def test_drawing_needs_no_terminal_library():
     code = "import sys, gridtui.draw.dashboard, gridtui.draw.race; print('textual' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_the_first_frame_loads_nothing_slow():
+    code = (
+        "import sys; from tests.draw.test_purity import *; frame = played_to(0, 'sarsa').frame; "
+        "draw_dashboard(frame, Exact.of(frame), ViewState(), SURFACE); import gridtui.tui.app; "
+        "print({'numpy.ma', 'scipy', 'numba', 'markdown_it'} & set(sys.modules))"
+    )
+    root = Path(__file__).parents[2]
+    assert subprocess.check_output([sys.executable, "-c", code], text=True, cwd=root) == "set()\n"
