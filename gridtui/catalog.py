@@ -21,7 +21,7 @@ LEARNERS = tuple(name for name in ALGORITHMS if name not in PLANNERS)
 COURSE = {
     "Start here": ("windy", "maze"),
     "Known rules": ("teleport", "corners", "four-by-three"),
-    "Trial and error": ("cliff", "windy-king", "windy-stay", "four-rooms"),
+    "Learning to move": ("cliff", "windy-king", "windy-stay", "four-rooms"),
     "Luck": ("windy-stochastic", "frozen-lake", "frozen-lake-8x8"),
     "Learning a model": ("dyna-maze", "blocking-maze", "shortcut-maze"),
 }

@@ -70,6 +70,7 @@ def _ever_shorter(size: float) -> Iterator[str]:
     for unit, name in ((1e3, "k"), (1e6, "M")):
         if size >= unit:
             yield f"{size / unit:.0f}{name}"
+    yield _short_exponent(f"{size:.1e}").replace(".0e", "e")
     yield _short_exponent(f"{size:.0e}")
 
 

@@ -14,7 +14,7 @@ from gridtui.files import write_new
 # Any, in this file: click passes each option as its type converted it.
 
 ONE_LEARNER = "A learner from gridtui list, or your own .py file."
-MANY_LEARNERS = "Repeat it for each learner.  [default: Sarsa, Q-learning, Monte Carlo]"
+MANY_LEARNERS = "Repeat it for each learner.  [default: the world's own]"
 
 
 @click.group(
@@ -33,7 +33,7 @@ def gridtui() -> None:
       gridtui                             pick a world from the gallery
       gridtui windy                       watch Sarsa learn; ? lists the keys
       gridtui maze --algo q-learning --paused
-      gridtui race cliff                  three learners, side by side
+      gridtui race cliff                  two learners, side by side
       gridtui train windy --runs 1000
       gridtui compare cliff --algo sarsa --alpha 0.1,0.5,0.9
       gridtui show sarsa --out mine.py    then: gridtui windy --algo mine.py

@@ -10,6 +10,7 @@ from gridtui.arrays import Floats
 from gridtui.draw.scales import round_inward, round_outward
 
 EIGHTH = 1 / 8
+TOO_CLOSE = 1e-3  # as a share of their size: the two ends would get the same label
 LEAST_RANGE = 4  # of bars on a log scale: the top of the axis, over the lowest bar
 
 
@@ -127,11 +128,11 @@ def _limits(chart: Chart, heights: Floats) -> tuple[float, float]:
     if high != best and high - low > abs(high) / 4:
         high = round_outward(high) if high > 0 else round_inward(high)
 
-    if high > low:
+    if high - low > TOO_CLOSE * abs(high):
         return low, high
     if low > 0 and not chart.log:
-        return 0, low
-    return low, low + (abs(low) or 1)
+        return 0, high
+    return low, high + (abs(high) or 1)
 
 
 def steps_chart(series: Sequence[Series], best: float, is_a_mean: bool) -> Chart:

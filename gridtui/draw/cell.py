@@ -105,7 +105,7 @@ class DrawnCell(Canvas):
             wind = arrow * strength if strength <= MOST_WIND_ARROWS else f"{arrow}{strength}"
             self._write(self.inside, self.height - 1, wind, "strong" if look.is_fresh else "quiet")
             self.written.clear()  # a path passes over the wind
-        if self.height > 2 or self.inside > 6:
+        if self.height > 2 or (self.inside > 6 and not look.is_a_number):
             self._write(1 if self.inside > 12 else 0, 0, look.label, "quiet")
 
     def _draw_sides(self) -> None:
@@ -132,8 +132,12 @@ class DrawnCell(Canvas):
         if look.is_a_number and marker and self.height > 1:  # S beside 15 would read as S15
             self._write(0, self.height - 1, marker, "strong")
             marker = ""
-        if len(marker) + len(middle) > self.inside or (marker and look.is_a_number):
-            middle = ""  # the agent and the start matter more than what is under them
+        if marker and look.is_a_number and middle[:1].isdigit():
+            marker += " "
+        if len(marker) + len(middle) > self.inside:
+            # The agent matters more than a number, and a number more than a tile's letter.
+            keeps_number = look.is_a_number and look.marker != glyphs.AGENT
+            marker, middle = ("", middle) if keeps_number else (look.marker, "")
         if marker and middle == glyphs.UNDECIDED:
             middle = " "
 

@@ -8,8 +8,8 @@ from gridtui.draw import glyphs
 from gridtui.draw.axes import Axes, Chart, Series, fit_axes
 from gridtui.draw.canvas import Button, Canvas, Line, Spot, width_of
 from gridtui.draw.palette import Palette
-from gridtui.draw.panels.text import pack, wrap
 from gridtui.draw.plot import Plot, band_key, in_bars, level_glyph, row_at, series_key
+from gridtui.draw.text import pack, wrap
 from gridtui.words import fitted, number
 
 AXIS_WIDTH = 7
@@ -22,6 +22,8 @@ def draw_chart(chart: Chart, width: int, height: int, palette: Palette) -> Canva
     canvas = Canvas(width, height, palette)
     series = [one for one in chart.series if len(one.x)]
     axes = fit_axes(chart, series) if series else None
+    if chart.bars and axes and axes.right > width - AXIS_WIDTH - SIDE_WIDTH * (height <= LOW_ROWS):
+        chart = chart._replace(title=f"{chart.title}, averaged")  # several to a bar
     margin = _room_for_names(chart, width, height, palette)
     if height <= LOW_ROWS and width > 2 * SIDE_WIDTH:
         left, top = _draw_side(canvas, chart), 0
@@ -66,7 +68,8 @@ def _fill(plot: Plot, chart: Chart, alone: bool) -> dict[int, tuple[int, int]]:
         if level:
             plot.draw_level(level, chart.bars)
     for index, one in enumerate(chart.series):
-        if one.band is not None and len(one.x):
+        # Without tints, several bands would only bury their curves.
+        if one.band is not None and len(one.x) and (alone or plot.palette.has_colour):
             plot.draw_band(one.x, one.band, 0 if one.y is None else index)
     ends = {}
     for index, one in enumerate(chart.series):

@@ -14,8 +14,8 @@ from gridtui.draw.panels.headline import headline, news
 from gridtui.draw.panels.regions import Regions, divide
 from gridtui.draw.panels.story import landings, story
 from gridtui.draw.panels.table import CellTable, last_updates
-from gridtui.draw.panels.text import pack, stack, wrap
 from gridtui.draw.state import Exact, ViewState
+from gridtui.draw.text import pack, stack, wrap
 from gridtui.draw.views import VIEWS, Layer
 from gridtui.judging import trace_path
 from gridtui.learners import NONE
@@ -41,7 +41,7 @@ def state_at(
     return None if cell is None else frame.stage.state(cell)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class _Dashboard:
     frame: Frame
     exact: Exact
@@ -76,7 +76,11 @@ class _Dashboard:
 
     def draw(self) -> Canvas:
         canvas, frame, shown = self.surface.blank(), self.frame, self.shown
-        badge = [(f" {shown.mode}", canvas.palette.accent)] if shown.mode else []
+        badge = (
+            [(" ", canvas.palette.text), (f" {shown.mode} ", canvas.palette.cursor)]
+            if shown.mode
+            else []
+        )
         tabs = [[*form, *badge] for form in learner_tabs(frame, canvas.palette)]
         status = statuses(frame, shown.transport, canvas.palette)
         canvas.paste(0, 0, draw_header(frame.setup.world.title, tabs, status, self.surface))
@@ -165,14 +169,15 @@ class _Dashboard:
         paths = facts.paths(frame, self.exact, width, palette)
         if not self.marks.route or self.layer.is_optimal:  # then its line is not on the grid
             paths[0] = [(" ", palette.text), *paths[0][1:]]
-        if self.shown.panel:
-            return [counts, self.shown.panel.lines(frame, width, palette), paths[:3]]
 
         table = CellTable(frame, self.exact, self.worked, self.inspected, palette)
         numbers = table.lines(width, is_tall=rows > 36)
         sourced = _padded([*numbers, table.source_line(width)], 6)
         signs = legend.signs(frame, self.layer, self.marks, self.regions.geometry, width, palette)
         scale = [line for line in [legend.scale_line(self.layer, width, palette)] if line]
+
+        if self.shown.panel:
+            return [counts, self.shown.panel.lines(frame, width, palette), paths[:3], scale]
 
         def key(rows: int) -> list[Line]:
             return _padded(signs[:rows], rows) + scale

@@ -1,8 +1,10 @@
 """Decides what each cell shows: its tile, a layer of values, and the marks of a moment."""
 
 import math
-from functools import cache
+from functools import cache, cached_property
 from itertools import compress
+
+import numpy as np
 
 from gridtui.draw import glyphs
 from gridtui.draw.cell import Look, room_for_a_move
@@ -145,7 +147,8 @@ class Looks:
         return "" if "big" in text or (self.height == 1 and len(text) > self.room - 2) else text
 
     def _percent(self, chance: float) -> str:
-        return f"{chance:.0%}"[: self.room + 1]
+        text = f"{chance:.0%}"
+        return text if len(text) <= self.room + 1 else glyphs.TRAIL
 
     def _shade(self, state: int) -> Colour:
         if (glow := self.palette.glow) and state in self.marks.glow:
@@ -167,12 +170,19 @@ class Looks:
             return glyphs.TIED if len(arrows) >= max(self.room, 2) else arrows or undecided
         return arrows if 0 < len(arrows) <= min(self.room - 1, 2) else undecided
 
+    @cached_property
+    def _is_all_whole(self) -> bool:
+        """As a planner's values often are, and the optimal ones."""
+        assert self.layer
+        numbers = self.layer.table if self.layer.digits is None else self.layer.digits
+        return numbers is not None and not (numbers[np.isfinite(numbers)] % 1).any()
+
     def _number(self, value: float, room: int) -> str:
         assert self.layer
         room, scale = min(room, LONGEST_NUMBER), self.layer.scale
         if scale.ramp == "visits":
             return squeezed(value, room)
-        decimals = _decimals(scale.low, scale.high, room)
+        decimals = 0 if self._is_all_whole else _decimals(scale.low, scale.high, room)
         is_negligible = scale.ramp == "errors" and abs(value) < scale.high / 100
         return with_decimals(round(value, decimals) if is_negligible else value, decimals, room)
 

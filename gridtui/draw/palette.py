@@ -141,7 +141,7 @@ DARK = Palette(
     earlier_line=_ink(186, 233),
     optimal_line=_ink(231, 233, bold=True),
     series=tuple(map(_ink, (44, 209, 147, 149, 175, 75, 229, 250))),
-    bands=tuple(map(_ink, (30, 95, 60, 64, 96, 25, 101, 241))),
+    bands=tuple(map(_ink, (23, 95, 60, 64, 96, 25, 101, 241))),
 )
 
 LIGHT = Palette(

@@ -99,7 +99,7 @@ class Plot(Canvas):
         lows, highs = (_resample(self.axes, x, edge, self.width * across) for edge in band)
         points = []
         for column, (low, high) in enumerate(zip(lows.tolist(), highs.tolist(), strict=False)):
-            if high >= self.axes.low and not math.isnan(low):
+            if (low + high) / 2 >= self.axes.low:  # off the scale with its curve, it is only noise
                 top, bottom = (row_at(self.axes.up(end), self.height * down) for end in (high, low))
                 points += [
                     (column, row)

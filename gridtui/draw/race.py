@@ -11,9 +11,9 @@ from gridtui.draw.panels import facts
 from gridtui.draw.panels.bars import draw_header, statuses
 from gridtui.draw.panels.charts import draw_run_chart
 from gridtui.draw.panels.headline import news
-from gridtui.draw.panels.text import first_that_fits, pack, wrap
 from gridtui.draw.plot import series_ink, series_key
 from gridtui.draw.state import Exact, ViewState
+from gridtui.draw.text import first_that_fits, pack, wrap
 from gridtui.draw.views import VIEWS
 from gridtui.timeline import Frame
 from gridtui.words import number

@@ -25,7 +25,7 @@ def print_comparison(page: Page, comparison: Comparison, kind: str | None) -> No
     first, ranked = comparison.results[0], comparison.ranking.order
     page.line(comparison.task.world.title, "bold")
     page.rules(comparison.task.world, comparison.task.gamma)
-    page.line(f"{extent(first.job)}  bands and ± are 95% intervals")
+    page.line(extent(first.job) + ("  bands and ± are 95% intervals" if first.job.runs > 1 else ""))
     options_of = {one.job.setup.algorithm: one.settings for one in comparison.results}
     for algorithm, options in options_of.items():
         fixed = {name: value for name, value in options.items() if name not in comparison.varied}
@@ -50,6 +50,10 @@ def print_comparison(page: Page, comparison: Comparison, kind: str | None) -> No
         for remark in remarks(results):
             page.line(f"{comparison.label(results)}: {remark}")
 
+    if first.job.runs == 1:
+        page.heading(f"Watch the run of {comparison.label(ranked[0])}")
+        page.line(_replay_command(comparison, ranked[0], 0), whole=True)
+        return
     page.heading(f"Watch the typical and the worst run of {comparison.label(ranked[0])}")
     measure = comparison.ranking.measure
     order = np.argsort(measure.sign * measure.by_run(ranked[0]), kind="stable")

@@ -100,7 +100,7 @@ class Page:
         lattice = stage.layout.thin and across > 3
         down = 2 if marks.route and across > 3 and stage.height <= TALL_MAP else 1  # for the line
         if lattice:  # a row for the walls, and perhaps one for the labels
-            down = 3 if stage.spec.labels else 2
+            down = 4 if stage.spec.labels else 2
         has_wind_row = any(stage.wind) and down - lattice == 1
         geometry = geometry._replace(
             cell_width=across, cell_height=down, lattice=lattice, has_wind_row=has_wind_row

@@ -27,12 +27,12 @@ def print_solution(page: Page, world: World, gamma: float, answers: Sequence[Ans
         path = trace_path(stage, answer.route)
         page.heading(f"Optimal values{when}")
         room = max(min(page.width // stage.width - 1, 7), 4)
-        page.grid(stage, layer._replace(digits=layer.heat), Marks(), room)
+        page.grid(stage, layer._replace(digits=stage.without_dust(layer.heat)), Marks(), room)
         page.heading(f"Optimal policy{when}, with its path as a line")
         page.grid(stage, layer, Marks(route=Route(path, answer.route, is_optimal=True)))
         page.line()
         page.line(path_words(stage, path))
-        value = f"{answer.start_value:.6g}".replace("-", "−")
+        value = in_full(float(f"{answer.start_value:.6g}"))
         page.facts([("Start value", value), _length(stage, gamma, answer)])
 
 

@@ -1,5 +1,6 @@
 """What a viewer is told first: the task, and then the rules. Each sentence fits on one line."""
 
+from gridtui.exact import Answer
 from gridtui.judging import shortest_is_best
 from gridtui.timeline.phrases import Part, Phrase, as_text, phrase
 from gridtui.words import number
@@ -10,14 +11,20 @@ LINE = 78
 AGENT, THE_GOAL = Part(" @ ", "agent"), Part(f" {GOAL} ", "goal")
 
 
-def task_in_words(stage: Stage, gamma: float) -> Phrase:
+def task_in_words(stage: Stage, gamma: float, optimal: Answer | None) -> Phrase:
     has_goal = GOAL in stage.letters and stage.tiles[GOAL].ends
-    if has_goal and shortest_is_best(stage, gamma):
+    if has_goal and shortest_is_best(stage, gamma, optimal):
         way = "get from S to " if stage.spec.start == "marked" else "get to "
         return phrase(
             "The agent ", AGENT, f" wants to {way}", THE_GOAL, " in as few steps as it can."
         )
-    if has_goal and set(special_letters(stage)) <= {GOAL, HOLE, CLIFF} and _pays_to_finish(stage):
+    may_be_best = stage.is_random or optimal is None or optimal.is_safe  # or else a hole is
+    if (
+        has_goal
+        and may_be_best
+        and set(special_letters(stage)) <= {GOAL, HOLE, CLIFF}
+        and _pays_to_finish(stage)
+    ):
         caution = " without a fall" if stage.hazards.any() else ""
         return phrase("The agent ", AGENT, " wants to reach ", THE_GOAL, f"{caution}, and soon.")
     return phrase("The agent ", AGENT, " wants to collect as much reward as it can.")
@@ -45,12 +52,10 @@ def rules_in_lines(stage: Stage, gamma: float) -> tuple[Phrase, ...]:
 def _rules(stage: Stage, gamma: float) -> list[Phrase]:
     spec, rules = stage.spec, []
     if any(stage.wind):
-        arrow, way = ("⇡", "up") if max(stage.wind) > 0 else ("⇣", "down")
+        arrow, way = wind_signs(stage)
         gusts = ", give or take one" if spec.gusty else " on each step"
         wind = Part(f"wind {arrow}", "strong")
-        rules.append(
-            phrase("The ", wind, f" pushes it {way}{gusts}: one cell for each small arrow.")
-        )
+        rules.append(phrase("The ", wind, f" pushes it {way}{gusts}: a cell for each small arrow."))
     if spec.slip:
         way = "sideways" if spec.slip_to == "sideways" else "another way"
         rules.append(phrase(f"{spec.slip:.0%} of moves slip {way}."))
@@ -64,6 +69,13 @@ def _rules(stage: Stage, gamma: float) -> list[Phrase]:
     if gamma < 1:
         rules.append(phrase(f"A reward one step later counts ×{number(gamma)} (γ)."))
     return rules
+
+
+def wind_signs(stage: Stage) -> tuple[str, str]:
+    """Its arrows, and the way that it blows."""
+    if min(stage.wind) < 0 < max(stage.wind):
+        return "⇡⇣", "up or down"
+    return ("⇡", "up") if max(stage.wind) > 0 else ("⇣", "down")
 
 
 def special_letters(stage: Stage) -> list[str]:

@@ -15,7 +15,7 @@ from gridtui.learners import NONE, Aside, Update
 from gridtui.settings import OptionValues
 from gridtui.timeline.history import Milestone
 from gridtui.timeline.phrases import Phrase
-from gridtui.timeline.script import Edit, Scripted
+from gridtui.timeline.script import Edit, Scripted, Tune
 from gridtui.timeline.workings import Sum
 from gridtui.worlds import Stage
 
@@ -39,6 +39,7 @@ class RunKind:
     charts: tuple[str, ...]
     before_charts: str  # what a chart says until it has a point
     narrate: Callable[["Frame", Solutions, bool], Phrase]  # the last: whether it is playing fast
+    pace: Callable[["Frame"], float]
     first_episode: int = 1  # the number that is shown before anything has happened
     can_race: bool = True
     refusals: Mapping[str, str] = field(default_factory=dict)  # by action: why its key cannot apply
@@ -89,6 +90,7 @@ class LastEpisode(NamedTuple):
 class Past(NamedTuple):
     milestones: tuple[Milestone, ...]
     script: tuple[Scripted, ...]  # as far as it has been applied
+    first: Milestone | None  # of the first episode, which thinning leaves out of the others
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +106,6 @@ class Frame:
     clocks: Mapping[str, int]  # the counts to show, by name
     episode: int  # the one on screen; an episode's last step still belongs to it
     is_opening: bool  # nothing has happened yet in that episode
-    pace: float  # steps a second, for a viewer who has not chosen a speed
     subject: int  # the state whose numbers are most worth showing
     aside: Aside = Aside("")  # noqa: RUF009 (it is immutable)
     has_asides: bool = True  # whether its learner has a remark on most steps
@@ -125,6 +126,11 @@ class Frame:
         return self.position.step
 
     @property
+    def pace(self) -> float:
+        """Steps a second, for a viewer who has not chosen a speed."""
+        return self.kind.pace(self)
+
+    @property
     def focus(self) -> tuple[int, ...]:
         """What a view of part of the map should hold, the most important first."""
         return (self.subject,) if self.agent == NONE else (self.agent, *self.trail)
@@ -134,6 +140,12 @@ class Frame:
         """The step at which the map was last edited, or changed by itself."""
         edits = [entry.step for entry in self.past.script if isinstance(entry.intervention, Edit)]
         return max([self.stage.since, *edits])
+
+    @property
+    def discount_since(self) -> int:
+        """The step at which γ was last changed."""
+        tunes = ((step, change) for step, _, change in self.past.script if isinstance(change, Tune))
+        return max((step for step, change in tunes if change.name == "gamma"), default=0)
 
     @cached_property
     def greedy(self) -> Flags:

@@ -21,11 +21,12 @@ def move_in_words(taken: Taken, reason: str, is_changed: bool, is_source: bool) 
     outcome, reward = _outcome(taken, arrival), number(move.reward)
     return [
         phrase("Chose ", arrow, f" {in_full} at ", origin, *outcome, f". Reward {reward}."),
-        phrase("Chose ", arrow, f" {in_full}", *outcome, f". Reward {reward}."),
+        phrase("Chose ", arrow, f" {in_full.rstrip(',')}", *outcome, f". Reward {reward}."),
         phrase("Chose ", arrow, f" {in_brief} at ", origin, *outcome, f". Reward {reward}."),
         phrase("Chose ", arrow, f" {in_brief}", *outcome, f". Reward {reward}."),
-        phrase(arrow, f" {in_brief}", *outcome, f". R {reward}"),
-        phrase(arrow, *outcome),
+        phrase("Chose ", arrow, f" {in_brief}", *outcome, "."),
+        phrase("Chose ", arrow, *outcome, f". Reward {reward}."),
+        phrase("Chose ", arrow, *outcome, "."),
     ]
 
 

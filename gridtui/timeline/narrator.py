@@ -5,6 +5,7 @@ While a run plays fast it keeps to what stays true for seconds, so that it can b
 
 from bisect import bisect
 from collections.abc import Callable
+from itertools import pairwise
 
 from gridtui.judging import fewest_steps, trace_path
 from gridtui.timeline.briefing import LINE, THE_GOAL, rules_in_lines, task_in_words
@@ -25,7 +26,7 @@ THE_LINE = Part("the line", "path")
 def narrate_learning(frame: Frame, solutions: Solutions, is_fast: bool) -> Phrase:
     return (
         _obstacle(frame)
-        or _opening(frame)
+        or _opening(frame, solutions)
         or _new_map(frame, solutions)
         or _search(frame, is_fast)
         or _first_goal(frame)
@@ -53,7 +54,7 @@ def _obstacle(frame: Frame) -> Phrase:
     return ()
 
 
-def _opening(frame: Frame) -> Phrase:
+def _opening(frame: Frame, solutions: Solutions) -> Phrase:
     if frame.step >= OPENING_PAGES[-1]:
         return ()
     stage, gamma = frame.stage, frame.setup.task_gamma
@@ -61,7 +62,7 @@ def _opening(frame: Frame) -> Phrase:
     no_map = phrase("It is told none of this: it learns by trial and error.")
     if len(rules) < 2:
         rules.append(no_map)
-    pages = [task_in_words(stage, gamma), *rules]
+    pages = [task_in_words(stage, gamma, solutions.optimal), *rules]
     page = pages[min(bisect(OPENING_PAGES, frame.step), len(pages) - 1)]
     longer = phrase(*page, " ", *no_map)
     return longer if page is rules[-1] is not no_map and len(as_text(longer)) <= LINE else page
@@ -105,7 +106,7 @@ def _progress(frame: Frame, solutions: Solutions) -> Phrase:
 
 
 def _trend(frame: Frame) -> Phrase:
-    if len(frame.past.milestones) < 2:
+    if len(frame.past.milestones) < 2 or frame.discount_since:  # returns would not compare
         return phrase("It learns by trial and error, and ", THE_LINE, " is its plan so far.")
     if frame.setup.task.only_steps_count:
         then, lately = _then_and_lately(frame, lambda milestone: milestone.step)
@@ -121,7 +122,7 @@ def _trend(frame: Frame) -> Phrase:
 def _then_and_lately(frame: Frame, total: Callable[[Milestone], float]) -> tuple[float, float]:
     """The amount for each episode, in the first and in the latest few. It needs two milestones."""
     milestones = frame.past.milestones
-    first, now = milestones[0], milestones[-1]
+    first, now = frame.past.first or milestones[0], milestones[-1]
     before = milestones[max(len(milestones) - 1 - LATELY, len(milestones) // 2 - 1)]
     lately = (total(now) - total(before)) / (now.episodes - before.episodes)
     return total(first) / first.episodes, lately
@@ -146,6 +147,10 @@ def _verdict(frame: Frame, solutions: Solutions) -> Phrase:
     """On the greedy path as it stands."""
     stage, first = frame.stage, frame.first_goal
     if _is_best(frame, solutions):
+        if _points_off_the_line(frame):
+            return phrase(
+                "It has learned the best moves. To allow for slips, some point off ", THE_LINE, "."
+            )
         if stage.is_random:
             return phrase(
                 "It has learned the best moves. Luck has a say, so ",
@@ -167,6 +172,17 @@ def _verdict(frame: Frame, solutions: Solutions) -> Phrase:
     return _trend(frame)
 
 
+def _points_off_the_line(frame: Frame) -> bool:
+    stage = frame.stage
+    if not stage.spec.slip or any(stage.wind):
+        return False
+    steps = {
+        way.down * stage.width + way.right: action for action, way in enumerate(stage.directions)
+    }
+    legs = ((state, steps.get(after - state)) for state, after in pairwise(frame.path.states))
+    return any(action is not None and not frame.greedy[state, action] for state, action in legs)
+
+
 def _is_best(frame: Frame, solutions: Solutions) -> bool:
     optimal = solutions.optimal
     is_whole = frame.path.ending != "unlearned"
@@ -184,7 +200,7 @@ def _plays_safe(frame: Frame, solutions: Solutions) -> bool:
 
 def _first_best_path(frame: Frame, solutions: Solutions) -> int | None:
     """The first episode on record after which the greedy path was a shortest one on this map."""
-    stage, since = frame.stage, frame.map_since
+    stage, since = frame.stage, max(frame.map_since, frame.discount_since)
     if stage.is_random or len(stage.starts) > 1:
         return None
     fewest = fewest_steps(stage, frame.setup.task_gamma, solutions.optimal)

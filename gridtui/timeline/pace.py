@@ -1,30 +1,36 @@
 """How fast to play, for a viewer who has not said. The pace never affects what is learned."""
 
-from gridtui.engine.loop import Position
+from gridtui.timeline.frame import Frame
 
 STROLL = 8  # steps a second at which single moves can be followed
 SEARCHING = 450
 FASTEST = 20_000
 LEARNING_SHARE = 0.4  # of a run's usual episodes, which are all hurried through
-SHOWN, OUT_OF = 2, 25  # episodes, after that
+SHOWN, OUT_OF = 5, 25  # episodes, after that
 LONG_WALK = 40  # steps
 OPENING_PAGES = (16, 40, 64)  # the steps at which the narrator turns from the task and each rule
 
 
-def learning_pace(position: Position, usual_episodes: int, last_steps: int) -> float:
+def learning_pace(frame: Frame) -> float:
     """Slow to begin with, faster and faster while it learns, then slow to show the result."""
+    position = frame.position
     if position.step < OPENING_PAGES[-1]:  # time to read
         return STROLL / 2 if position.step < OPENING_PAGES[0] else STROLL
     # Quickly through the first blind wandering; then each stage of learning lasts a few seconds.
     hurry = min(max(min(position.step, SEARCHING), position.step / 3), FASTEST)
-    trained = position.episodes / usual_episodes
+    trained = position.episodes / frame.setup.episodes
     if trained < LEARNING_SHARE:
         return hurry
-    if trained < 1 and position.episodes % OUT_OF >= SHOWN:
+    if trained < 1 and not (position.episodes % OUT_OF < SHOWN and _has_a_path_to_show(frame)):
+        last_steps = frame.last_episode.steps if frame.last_episode else 0
         return min(hurry, max(10 * last_steps, 4 * STROLL))
     walked = position.step - position.began
     return STROLL if walked < LONG_WALK else min(walked, hurry)
 
 
-def sweeping_pace(sweeps: int) -> float:
-    return min(max(sweeps / 4, 2), 500)
+def _has_a_path_to_show(frame: Frame) -> bool:
+    return frame.path.ending == "goal" or not frame.stage.ends.any()
+
+
+def sweeping_pace(frame: Frame) -> float:
+    return min(max(frame.step / 4, 2), 500)

@@ -54,7 +54,9 @@ class Playhead:
 
     def frame(self, opening: bool) -> Frame:
         milestones = self._history.until(self.position.episodes)
-        return self._watched.frame(Past(milestones, tuple(self._script[: self._applied])), opening)
+        first = self._history.get(1) if milestones else None
+        past = Past(milestones, tuple(self._script[: self._applied]), first)
+        return self._watched.frame(past, opening)
 
     def hurry(self, step: int, episodes: int) -> None:
         """Go quietly toward the limits, as far as the next thing that needs attention."""

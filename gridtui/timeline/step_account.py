@@ -1,6 +1,7 @@
 """A learner's step in words: the move, its update with the real numbers, and what else to know."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,7 @@ from gridtui.words import count
 UNEXPLAINED = "its own choice"  # in place of a reason, from a learner that gives none
 
 
-@dataclass(frozen=True)
-class OpeningAccount:
+class OpeningAccount(NamedTuple):
     """What is said before an episode's first step."""
 
     caveat: str
@@ -131,7 +131,7 @@ class StepAccount:
         if frame.agent != move.next_state:
             return "Its cell can no longer be stood on, so the agent is back at the start."
         if self.is_held:
-            return "The newest move's update needs A′, so it waits for your next move."
+            return "It needs A′ to use this step, so it waits for your next move."
         return ""
 
     def _on_explaining(self) -> str:

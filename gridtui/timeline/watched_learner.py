@@ -32,6 +32,7 @@ LEARNING = RunKind(
     charts=("steps", "return", "progress", "change", "distance", "cell"),
     before_charts="The chart begins when the first episode ends.",
     narrate=narrate_learning,
+    pace=learning_pace,
 )
 GOAL_WATCH_EPISODES = 10_000  # until it has found a goal, a run pauses after each of these to look
 
@@ -158,7 +159,6 @@ class WatchedLearner:
             clocks={"Episode": episode, "Step": position.step},
             episode=episode,
             is_opening=last_step is None,
-            pace=learning_pace(position, run.setup.episodes, last_episode.steps),
             subject=last_step.taken.move.state if last_step else agent,
             has_asides=run.learner.aside is not None,
             last_updates=tuple(update for update in self._last_updates if update),

@@ -25,6 +25,7 @@ SWEEPING = RunKind(
     charts=("change", "distance", "cell"),
     before_charts="The chart begins with the first sweep.",
     narrate=narrate_planning,
+    pace=sweeping_pace,
     first_episode=0,
     can_race=False,
     refusals={
@@ -84,7 +85,6 @@ class WatchedPlanner:
             clocks={"Sweep": run.sweeps},
             episode=run.sweeps,
             is_opening=True,
-            pace=sweeping_pace(run.sweeps),
             subject=int(stage.starts[0]),
             aside=Aside("", glow=dict.fromkeys(lit, 0.5)),
         )

@@ -5,7 +5,7 @@ import pytest
 import gridtui
 from gridtui import catalog
 from gridtui.engine.setup import opening_algorithm
-from gridtui.timeline import Steer
+from gridtui.timeline import Steer, Tune
 from gridtui.timeline.timeline import finish
 from gridtui.worlds import load_world
 from tests.support.runs import LEFT, RIGHT, drawn, headline_of, timeline_of
@@ -23,7 +23,7 @@ def test_it_tells_the_task_the_rules_the_search_and_each_milestone_in_turn():
     first_episode = gridtui.train("windy", episodes=1).steps[0, 0]
     assert told[:5] == [
         "The agent  @  wants to get from S to  G  in as few steps as it can.",
-        "The wind ⇡ pushes it up on each step: one cell for each small arrow.",
+        "The wind ⇡ pushes it up on each step: a cell for each small arrow.",
         "Each step costs 1. It is told none of this: it learns by trial and error.",
         "Speeding up, while it searches for  G  by trial and error.",
         f"It first reached  G  after {first_episode:,} steps. Now it tries again and again.",
@@ -59,6 +59,29 @@ def test_the_first_best_path_is_where_the_narrator_says():
 )
 def test_each_world_is_told_its_own_way(world, algo, step, says):
     assert says in next(headlines(timeline_of(world, algo), [step]))
+
+
+def test_where_a_hole_is_the_best_ending_the_goal_is_not_called_the_task():
+    world = drawn("HS.....G", "tiles.H.reward = -2")
+    assert "as much reward as it can" in headline_of(timeline_of(world, "sarsa").frame)
+
+
+def test_the_first_episode_is_quoted_alike_however_long_the_run():
+    timeline, quoted = timeline_of("frozen-lake", "sarsa"), set()
+    for episode in (200, 600):
+        finish(timeline.to_episode_end(episode))
+        quoted.add(
+            headline_of(timeline.frame, is_fast=True).partition(":")[2].partition(" at first")[0]
+        )
+    assert len(quoted) == 1 and quoted != {""}
+
+
+def test_a_best_path_under_another_discount_is_not_recalled():
+    timeline = timeline_of("cliff", "q-learning")
+    finish(timeline.to_episode_end(200))
+    assert "best path" in headline_of(timeline.frame, is_fast=True)
+    timeline.intervene(Tune("gamma", 0.0))
+    assert "best path" not in headline_of(timeline.frame, is_fast=True)
 
 
 def test_a_hole_is_not_the_first_goal():

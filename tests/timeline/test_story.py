@@ -8,6 +8,7 @@ from gridtui.timeline import Steer
 from gridtui.timeline.phrases import as_text
 from gridtui.timeline.timeline import finish
 from tests.support.runs import (
+    DOWN,
     LEFT,
     RIGHT,
     UP,
@@ -106,6 +107,11 @@ def test_sarsas_move_has_its_own_reason_and_not_that_of_the_move_after_it():
             assert "at random, to explore" in event_of(frame)
             off_greedy += 1
     assert 25 < off_greedy < 50
+
+
+def test_wind_that_only_undoes_a_move_is_not_said_to_lift():
+    frame = driven(drawn("S. .G", "wind = [1, 0]"), "q-learning", DOWN)
+    assert "the wind blew it back to (0,0)" in event_of(frame)
 
 
 def test_a_gust_is_more_wind_and_a_lull_is_less():

@@ -131,7 +131,7 @@ async def test_no_sequence_of_keys_loses_an_edit(folder, seed):
     rng, happened = random.Random(seed), set()
     allowance = OWNER._replace(last_episode=9)
     world = rng.choice(["dyna-maze", "blocking-maze", "four-by-three"])
-    async with viewing(world, allowance=allowance, options={"max_steps": 40}) as viewer:
+    async with viewing(world, "sarsa", allowance=allowance, options={"max_steps": 40}) as viewer:
         session, app = viewer.session, viewer.app
         drawings, safe = [session.world.drawing], session.world.drawing
 

@@ -71,7 +71,7 @@ SIZES = [(80, 24), (60, 20), (200, 60), (61, 50), (170, 21), (30, 8), (1, 1), (7
 async def test_random_keys_and_sizes_crash_nothing(folder, seed):
     rng, screens = random.Random(seed), set()
     allowance = (KIOSK if seed % 2 else OWNER._replace(band_runs=10, band_episodes=5))._replace(
-        last_episode=9
+        last_episode=9, rest=0
     )
     async with viewing(rng.choice(catalog.WORLDS), allowance=allowance, ascii=seed == 1) as viewer:
         for turn in range(1200):

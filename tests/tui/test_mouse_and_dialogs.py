@@ -164,3 +164,25 @@ def test_a_world_can_open_on_and_race_only_what_is_built_in(folder, key, says):
 def test_the_gallery_has_every_built_in_world():
     files = catalog.source_file("windy").parent.glob("*.toml")
     assert sorted(file.stem for file in files) == sorted(catalog.WORLDS)
+
+
+@in_event_loop
+async def test_a_click_on_a_setting_in_the_panel_picks_that_one():
+    async with viewing() as viewer:
+        await viewer.click("α 0.5")
+        await viewer.press("1", "enter")
+        assert (viewer.frame.options["alpha"], viewer.frame.options["epsilon"]) == (1, 0.1)
+
+
+@in_event_loop
+async def test_a_race_after_an_edit_says_that_its_runs_began_anew():
+    async with viewing(episode=5) as viewer:
+        await viewer.press("x", "right", "number_sign", "x", "t")
+        assert "began anew" in viewer.text
+
+
+@in_event_loop
+async def test_picking_the_world_that_is_open_keeps_its_runs():
+    async with viewing(episode=5) as viewer:
+        await viewer.press("w", "enter")
+        assert viewer.frame.episode == 5

@@ -130,7 +130,7 @@ async def test_inspecting_shows_learned_and_exact_values_visits_and_landings():
         assert re.search(r"\(1,0\) +now +aim +optimal +visits", viewer.text)
         assert re.search(r"← +0\.500 +0\.527 +0\.558 +0", viewer.text)
         await viewer.press("tab")
-        assert "(1,0)→  lands on (1,1) 33%, (2,0) 33%, (0,0) 33%" in viewer.text
+        assert "(1,0)→  tried 0×, lands on (1,1) 33%, (2,0) 33%, (0,0) 33%" in viewer.text
         assert viewer.text.count("33%") == 6  # each is on the map too
         await viewer.press("i")
         assert "visits" not in viewer.text

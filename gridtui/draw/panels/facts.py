@@ -6,11 +6,11 @@ import re
 from gridtui.draw import glyphs
 from gridtui.draw.canvas import Button, Line, width_of
 from gridtui.draw.palette import Ink, Palette
-from gridtui.draw.panels.text import justify, pack
 from gridtui.draw.state import Exact
+from gridtui.draw.text import justify, pack
 from gridtui.exact import Answer
 from gridtui.judging import Merit, best_merit
-from gridtui.settings import brief
+from gridtui.settings import OPTIONS, brief
 from gridtui.timeline import Frame
 from gridtui.words import count, number, squeezed
 
@@ -21,11 +21,12 @@ def counter(name: str, amount: int, palette: Palette) -> Line:
 
 def settings_of(frame: Frame, palette: Palette) -> list[Line]:
     items: list[Line] = []
-    for mention in brief(frame.options):
-        words = glyphs.spell(mention) if palette.ascii else mention
-        name, value = re.sub(r" [^ a-zγ]\S*$", "", words), words.rpartition(" ")[2]
-        spans = [(name, palette.faint), (f" {value}" * (name != words), palette.text)]
-        items.append([(Button(text, "settings"), ink) for text, ink in spans])
+    for option in OPTIONS:
+        for mention in brief({option: frame.options[option]}) if option in frame.options else ():
+            words = glyphs.spell(mention) if palette.ascii else mention
+            name = re.sub(r" [−\d]\S*$", "", words)  # less its number
+            spans = (name, palette.faint), (words.removeprefix(name), palette.text)
+            items.append([(Button(text, f"settings('{option}')"), ink) for text, ink in spans])
     return items
 
 
@@ -49,7 +50,7 @@ def merit_in_words(merit: Merit) -> list[str]:
             amount = number(float(f"{merit.amount:.3g}") if is_small else merit.amount)
             return [f"expected return {amount}", f"return {amount}", squeezed(merit.amount, 6)]
         case "steps":
-            return [_steps(merit.amount)]
+            return [_steps(merit.amount), f"{squeezed(merit.amount, 3)} steps"]
         case "about":
             return [f"≈{_steps(merit.amount)}"]
         case "loops":
@@ -69,8 +70,8 @@ def greedy_path(
     """With `is_tight`, the verdict follows the name at once, and not at the right edge."""
     merit = frame.judgement.merit(exact.of_task)
     forms = merit_in_words(merit)
-    if merit.measure == "steps" and "." in forms[0]:
-        forms.insert(0, f"{forms[0]} on average")
+    if merit.measure == "steps" and ("." in forms[0] or len(frame.stage.starts) > 1):
+        forms = [f"{forms[0]} on average", f"mean {number(round(merit.amount, 2))}"]
     inks = {"endless": palette.text, "not yet": palette.faint, "falls in": palette.alarm}
     name = [
         (glyphs.PATH[10], palette.line),

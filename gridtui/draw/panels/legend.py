@@ -8,11 +8,11 @@ from gridtui.draw.geometry import Geometry
 from gridtui.draw.looks import wall_glyph
 from gridtui.draw.marks import Marks
 from gridtui.draw.palette import Ink, Palette
-from gridtui.draw.panels.text import pack
+from gridtui.draw.text import pack
 from gridtui.draw.views import Layer
 from gridtui.learners import NONE
 from gridtui.timeline import Frame
-from gridtui.timeline.briefing import special_letters, tile_sign
+from gridtui.timeline.briefing import special_letters, tile_sign, wind_signs
 from gridtui.words import fitted, number
 from gridtui.worlds import Stage
 from gridtui.worlds.spec import CLIFF, GOAL, HOLE, WALL
@@ -39,17 +39,16 @@ def signs(
         rows, columns = geometry.rows, geometry.columns
         add("showing", palette.faint, f"({rows[0]},{columns[0]})–({rows[-1]},{columns[-1]})")
     if any(stage.wind):
-        arrow, way = (
-            (glyphs.WIND_UP, "lifts") if max(stage.wind) > 0 else (glyphs.WIND_DOWN, "lowers")
-        )
-        add(arrow, palette.strong, "gusty wind" if stage.spec.gusty else f"wind {way}")
+        arrows, way = wind_signs(stage)
+        name = {"up": "wind lifts", "down": "wind, down"}.get(way, "wind")
+        add(arrows, palette.strong, "gusty wind" if stage.spec.gusty else name)
         items.append(words)
     if layer.is_optimal:
         add(glyphs.PATH[10], palette.optimal_line, "optimal path")
-        add(glyphs.TIED, palette.text, "ties")
+        add(glyphs.TIED, palette.text, "many tie")
     table = layer.table if layer.shades_moves and palette.has_colour else None
     if table is not None and (table[stage.moves] < layer.scale.far_below).any():
-        add(" ", palette.hazard, "far below")
+        add(" ", palette.hazard, "very bad move")
     if marks.glow:
         ink = Ink(bg=palette.glow[len(palette.glow) // 2]) if palette.glow else palette.text
         add("  " if palette.glow else glyphs.GLOW, ink, frame.aside.glow_name)
@@ -59,7 +58,7 @@ def signs(
         add(glyphs.AGENT, palette.agent, "agent")
     items += tiles(stage, palette)
     if stage.spec.slip:
-        add(f"{stage.spec.slip:.0%}", palette.text, "slip")
+        add(f"{stage.spec.slip:.0%}", palette.text, "of moves slip")
     if WALL in stage.letters:
         add(wall_glyph(palette), palette.wall, "wall")
     add(" ", palette.changed_cell, "learns")

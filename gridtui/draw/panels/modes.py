@@ -5,7 +5,7 @@ from typing import NamedTuple
 from gridtui.draw.canvas import Button, Line
 from gridtui.draw.palette import Palette
 from gridtui.draw.panels.bars import Key
-from gridtui.draw.panels.text import justify, pack
+from gridtui.draw.text import justify, pack
 from gridtui.settings import OPTIONS, rounded
 from gridtui.timeline import Frame
 from gridtui.worlds.layout import Cell

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gridtui.draw.canvas import Line, Span, inked, width_of
 from gridtui.draw.palette import Palette
-from gridtui.draw.panels.text import first_that_fits, wrap
+from gridtui.draw.text import first_that_fits, wrap
 from gridtui.timeline import Frame
 from gridtui.timeline.frame import WorkedUpdate
 from gridtui.timeline.workings import Sum
@@ -61,9 +61,10 @@ def landings(frame: Frame, state: int, action: int, palette: Palette) -> Line:
     stage = frame.stage
     chances = sorted(stage.next_states(state, action).items(), key=lambda item: -item[1])
     places = (f"{stage.name(to)} {chance:.0%}".removesuffix(" 100%") for to, chance in chances)
+    tried = "" if frame.visits is None else f" tried {frame.visits[state, action]:,}×,"
     return [
         (f" {stage.name(state)}{stage.directions[action].arrow} ", palette.cursor),
-        (f" lands on {', '.join(places)}. ", palette.text),
+        (f"{tried} lands on {', '.join(places)}. ", palette.text),
         ("tab", palette.accent),
-        (" next move", palette.faint),
+        (" next", palette.faint),
     ]

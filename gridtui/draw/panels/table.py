@@ -8,8 +8,8 @@ from gridtui.arrays import Floats
 from gridtui.draw import glyphs
 from gridtui.draw.canvas import Button, Line, Span
 from gridtui.draw.palette import Ink, Palette
-from gridtui.draw.panels.text import justify
 from gridtui.draw.state import Exact
+from gridtui.draw.text import justify
 from gridtui.learners import NONE
 from gridtui.timeline import Frame
 from gridtui.timeline.frame import Entry, WorkedUpdate
@@ -110,7 +110,7 @@ class CellTable:
         palette, title, columns = self.palette, self._title(), self._columns()
         room = width - len(title[0])
         if len(columns) == 4 and sum(column.width + 1 for column in columns) > room + 3:
-            del columns[1]  # the aim, for the visits
+            del columns[-1]  # the visits, which the line below the grid has too
         # The first column reaches under the title, so each is placed from the right.
         widths = [max(column.width, NUMBER_ROOM) + 1 for column in columns]
         if sum(widths) > width - 2:

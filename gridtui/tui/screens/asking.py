@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from gridtui.draw.canvas import Canvas, Surface
-from gridtui.draw.panels.text import wrap
+from gridtui.draw.text import wrap
 from gridtui.errors import InputError
 from gridtui.tui.screens.base import QUIT, CanvasScreen, key
 

@@ -11,7 +11,7 @@ from textual.strip import Strip
 
 from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.panels.bars import Key, draw_key_line
-from gridtui.draw.panels.text import wrap
+from gridtui.draw.text import wrap
 from gridtui.tui.player import Player
 from gridtui.tui.session import Session
 from gridtui.words import plain

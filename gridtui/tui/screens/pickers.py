@@ -16,7 +16,7 @@ from gridtui.draw.grid import draw_grid
 from gridtui.draw.marks import Marks
 from gridtui.draw.panels.bars import draw_header
 from gridtui.draw.panels.legend import tiles
-from gridtui.draw.panels.text import pack, stack, wrap
+from gridtui.draw.text import pack, stack, wrap
 from gridtui.engine.learner import built_in
 from gridtui.engine.setup import configure
 from gridtui.errors import InputError
@@ -116,7 +116,7 @@ def _option(name: str) -> Option:
 
 class WorldPicker(Picker):
     BINDINGS = [*_PICKING, key("w,escape", "close", short="back"), QUIT]
-    heading = "Pick a world, and watch a program learn it by trial and error."
+    heading = "Pick a world, and watch a program learn it."
 
     def __init__(self, session: Session, is_first: bool = False) -> None:
         super().__init__(session, {YOURS: session.files.names, **catalog.COURSE}, session.name)
@@ -158,6 +158,10 @@ class WorldPicker(Picker):
 
     async def action_accept(self) -> None:
         world = self.session.files.read(self.picked)
+        is_open = self.picked == self.session.name and self.picked in catalog.WORLDS
+        if is_open and not self._is_first and self.session.world.drawing == world.drawing:
+            await self.action_close()  # its runs are kept
+            return
         await unless_edits_are_lost(self, "Open it", partial(self._open, world))
 
     async def _open(self, world: World) -> None:

@@ -12,6 +12,8 @@ from gridtui.tui.screens.dashboard import CHART, after
 from gridtui.tui.screens.playback import LOOKS, MORE_PLAYBACK, PLAYBACK, PlaybackScreen
 from gridtui.tui.session import Session
 
+AFRESH = "These runs began anew, with your edits and settings in force from the start."
+
 
 class RaceScreen(PlaybackScreen):
     BINDINGS = [
@@ -34,6 +36,7 @@ class RaceScreen(PlaybackScreen):
             lanes, session.allowance, session.request.speed, session.player.playing
         )
         self._player.go_to_step(step)
+        self._guide = AFRESH if step and session.frame.past.script else ""
         self._chart = "progress" if lanes[0].setup.task.only_steps_count else "return"
 
     @property
@@ -50,10 +53,15 @@ class RaceScreen(PlaybackScreen):
             session.chosen,
             chart=self._chart,
             cursor=None,
+            guide=self._guide,
             transport=player.transport,
             alarm=self._notice or player.alarm,
         )
         return draw_race(player.frames, list(map(session.exact, player.frames)), shown, surface)
+
+    def clear_notice(self) -> None:
+        super().clear_notice()
+        self._guide = ""
 
     def action_restart(self, new_seed: bool) -> None:
         self.player.end_jumps()

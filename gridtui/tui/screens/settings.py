@@ -36,10 +36,10 @@ class SettingsScreen(DashboardScreen):
         QUIT,
     ]
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, picked: str) -> None:
         super().__init__(session)
         self._names = tuple(name for name in session.frame.options if OPTIONS[name].live)
-        self._at, self._typed = 0, ""
+        self._at, self._typed = self._names.index(picked) if picked in self._names else 0, ""
 
     @property
     def _picked(self) -> str:

@@ -83,10 +83,10 @@ class WatchScreen(DashboardScreen):
 
         await self.app.push_screen(WorldPicker(self.session))
 
-    async def action_settings(self) -> None:
+    async def action_settings(self, name: str = "") -> None:
         from gridtui.tui.screens.settings import SettingsScreen
 
-        await self.app.push_screen(SettingsScreen(self.session))
+        await self.app.push_screen(SettingsScreen(self.session, name))
 
     async def action_drive(self) -> None:
         from gridtui.tui.screens.drive import DriveScreen
