@@ -13,15 +13,15 @@ from tests.support.terminal import GRIDTUI, Terminal
 
 HERE = Path(__file__).parent
 LEARNED = "windy --paused --episode 185"
-STEPS = list("n" * 6)
+STEPS = list("n" * 4)
 
 # Each picture is one or more screens: the arguments, and the keys to press.
 STILLS = {
     "watch": [(LEARNED, STEPS)],
-    "race": [("race cliff --algo sarsa --algo q-learning --paused --episode 400", STEPS)],
+    "race": [("race cliff --paused --episode 400", STEPS)],
     "depth": [
         ("windy --algo mc --paused --episode 300", ["e"]),
-        ("cliff --paused --episode 100", ["up", "up", "right", *"vvvvv"]),
+        ("cliff --paused --episode 100", ["n", "n", "v", "v"]),
         ("maze --paused --episode 20", ["n", "n"]),
         ("dyna-maze --algo dyna-q --paused --episode 5", ["x", "right", "down", "down", "#"]),
     ],
@@ -44,7 +44,7 @@ def film():
     with Terminal("windy") as terminal:
         terminal.wait_for("q quit")
         frames = []
-        for _ in range(100):
+        for _ in range(130):
             frames.append(picture(terminal.screen))
             terminal.run_for(0.2)
     colours = contact_sheet(frames[::12], 3).quantize(96, Image.Quantize.FASTOCTREE)

@@ -41,7 +41,10 @@ def inked(words: Phrase, palette: Palette) -> list[Span]:
 
 
 def width_of(line: Line) -> int:
-    return sum([len(_cells(text, False)) for text, _ in line])
+    width = 0
+    for text, _ in line:
+        width += len(_cells(text, False))
+    return width
 
 
 @lru_cache(maxsize=2048)

@@ -1,5 +1,7 @@
 """The grid: its cells, thin walls and paths, and the numbers of its rows and columns."""
 
+from collections.abc import Mapping
+
 from gridtui.draw import glyphs
 from gridtui.draw.canvas import Canvas
 from gridtui.draw.cell import DrawnCell, draw_cell
@@ -50,7 +52,7 @@ class _Grid(Canvas):
 
     def draw_route(self, route: Route) -> None:
         stage, (states, _, back_to) = self.stage, route.walk
-        line = strokes(stage, self.geometry, states, back_to, glyphs.PATH)
+        line = dict(strokes(stage, self.geometry, states, back_to, glyphs.PATH))
         for state in states:
             cell = divmod(state, stage.width)
             if cell in self.cells and stage.active[state]:
@@ -66,7 +68,7 @@ class _Grid(Canvas):
         ink = self.palette.optimal_line if route.is_optimal else self.palette.line
         self.draw_line(line, ink, is_a_loop=back_to is not None and self.geometry.cell_height > 1)
 
-    def draw_line(self, line: dict[Point, str], ink: Ink, is_a_loop: bool = False) -> None:
+    def draw_line(self, line: Mapping[Point, str], ink: Ink, is_a_loop: bool = False) -> None:
         """It passes behind what is written. A loop keeps one colour, or it would be a tangle."""
         geometry, palette = self.geometry, self.palette
         for (x, y), glyph in line.items():
@@ -80,7 +82,7 @@ class _Grid(Canvas):
             elif look.bg in palette.glow and cell.height == 1:
                 own = pens_on(look.bg, palette).strong._replace(bg=look.bg)
             if (x - left, y - top) not in cell.written:
-                self.put(x, y, glyph, own._replace(underline=look.wall_below))
+                self.put(x, y, glyph, own._replace(underline=True) if look.wall_below else own)
 
     def draw_thin_walls(self) -> None:
         geometry, ink = self.geometry, self.palette.thin_wall

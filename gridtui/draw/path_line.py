@@ -1,8 +1,10 @@
 """A path as an unbroken line through the middles of its cells."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
+from weakref import ref
 
 from gridtui.draw import glyphs
 from gridtui.draw.geometry import Geometry
@@ -15,8 +17,22 @@ _ARMS = {(0, -1): 1, (1, 0): 2, (0, 1): 4, (-1, 0): 8}
 
 def strokes(
     stage: Stage, geometry: Geometry, states: tuple[int, ...], back_to: int | None, alphabet: str
-) -> dict[Point, str]:
+) -> Mapping[Point, str]:
     """The line's characters. With `back_to`, it closes a loop there."""
+    return _strokes(ref(stage), geometry, states, back_to, alphabet)
+
+
+# Most frames have the path of the one before. The cache must not keep an old map's tables alive.
+@lru_cache(maxsize=12)
+def _strokes(
+    weak: ref[Stage],
+    geometry: Geometry,
+    states: tuple[int, ...],
+    back_to: int | None,
+    alphabet: str,
+) -> Mapping[Point, str]:
+    stage = weak()
+    assert stage
     walked: dict[Point, int] = defaultdict(int)
     jumped: dict[Point, int] = defaultdict(int)
     in_view = {row * stage.width + column for row in geometry.rows for column in geometry.columns}

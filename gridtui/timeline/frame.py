@@ -65,8 +65,8 @@ class WorkedUpdate(NamedTuple):
 class Account(Protocol):
     """The last thing that happened, in words."""
 
-    def event(self, frame: "Frame") -> Sequence[Phrase]:
-        """Ever shorter forms of one sentence."""
+    def event(self, frame: "Frame", worked: WorkedUpdate | None) -> Sequence[Phrase]:
+        """Ever shorter forms of one sentence, in the colours of the update that is shown."""
 
     def worked_update(self, frame: "Frame", inspected: int | None) -> WorkedUpdate | None:
         """The update of the inspected cell if it had one, or else the most telling."""

@@ -23,7 +23,7 @@ class OpeningAccount(NamedTuple):
 
     caveat: str
 
-    def event(self, frame: Frame) -> list[Phrase]:
+    def event(self, frame: Frame, worked: WorkedUpdate | None) -> list[Phrase]:
         opening = "A new episode" if frame.step else "It knows nothing yet. The first episode"
         return [phrase(f"{opening} begins at {frame.stage.name(frame.agent)}.")]
 
@@ -48,8 +48,8 @@ class StepAccount:
     was_driven: bool
     is_held: bool  # its update waits for the driver's next move
 
-    def event(self, frame: Frame) -> list[Phrase]:
-        move, worked = self.taken.move, self.worked_update(frame, None)
+    def event(self, frame: Frame, worked: WorkedUpdate | None) -> list[Phrase]:
+        move = self.taken.move
         is_changed = worked is not None and worked.changed[:2] == (move.state, move.action)
         is_source = worked is not None and move.next_state in (one.state for one in worked.sources)
         return move_in_words(self.taken, self._reason(frame), is_changed, is_source)

@@ -25,7 +25,7 @@ class SweepAccount(NamedTuple):
     values: Floats  # after it
     changed: int
 
-    def event(self, frame: Frame) -> list[Phrase]:
+    def event(self, frame: Frame, worked: WorkedUpdate | None) -> list[Phrase]:
         if not self.sweep:
             return [phrase("Every value starts at 0.")]
         event = f"Sweep {frame.step:,} changed {count(self.changed, 'value')}"

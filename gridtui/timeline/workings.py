@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from types import CodeType
 from typing import NamedTuple
 
 import numpy as np
@@ -108,10 +110,15 @@ def _with_names(update: Update) -> str:
 
 
 def _work_out(working: str, terms: Mapping[str, float]) -> float:
-    arithmetic = _TERM.sub(lambda term: f"({float(terms[term[1]])!r})", working)
+    numbers = {name: float(term) for name, term in terms.items()}
     # The text is the learner's own, and the learner's file is code that already runs.
-    python = arithmetic.replace("×", "*").replace("−", "-")
-    return float(eval(python, {"max": max, "min": min}))
+    return float(eval(_as_python(working), {"max": max, "min": min, "terms": numbers}))
+
+
+@lru_cache(maxsize=16)
+def _as_python(working: str) -> CodeType:
+    python = _TERM.sub(r"terms['\1']", working).replace("×", "*").replace("−", "-")
+    return compile(python.strip(), "WORKING", "eval")
 
 
 def _gives(result: float, update: Update) -> bool:

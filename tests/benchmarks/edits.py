@@ -20,7 +20,7 @@ def heaviest():
 
 def settled_memory(terminal):
     """Once the exact answer is in, so that the solver's own peak is not counted."""
-    terminal.wait_for(r"Best possible +worth", timeout=300)
+    terminal.wait_for(r"Best average +(return|[−\d])", timeout=300)
     terminal.run_for(1)
     return mebibytes(terminal)
 

@@ -9,7 +9,7 @@ from tests.support.terminal import Terminal
 
 def jump(terminal, episode):
     terminal.press("g", *str(episode))
-    terminal.wait_for(f"Go to episode: {episode}_")
+    terminal.wait_for(f"Go to episode: {episode} ")
     return latency(terminal, ["enter"], f"Episode {episode:,} ")
 
 

@@ -72,7 +72,7 @@ def main():
                     "s",
                     most=1,
                 )
-                terminal.wait_for(r"Best possible +\d")
+                terminal.wait_for(r"Best (possible|average) +[\dr−e]")
                 report(f"{side}×{side} maze, CPU at 30 steps a second", cpu_share(terminal, 4), "%")
                 latency(terminal, ["space"], "paused")
                 terminal.run_for(0.2)

@@ -16,6 +16,13 @@ Empty().run()
 """
 
 
+DIALOGS = [
+    ("a prompt", "g", "Go to", "enter"),
+    ("a list", "w", "Start here", "w"),
+    ("the glossary", "h", "Shades", "?"),
+]
+
+
 def first_frame(*arguments, **options):
     with Terminal(*arguments, **options) as terminal:
         terminal.wait_for("Step")
@@ -38,7 +45,7 @@ def stepping(label, *arguments, size=(80, 24), most=None):
 
 def main():
     empty, warm, cold = [], [], []
-    for _ in range(11):
+    for _ in range(21):
         empty.append(first_frame(program=(sys.executable, "-c", EMPTY_APP)))
         warm.append(first_frame("windy"))
         with tempfile.TemporaryDirectory() as no_cache:
@@ -52,6 +59,16 @@ def main():
     stepping("windy at 160×48", "windy", "--episode", 185, size=(160, 48))
     stepping("four-rooms, Sarsa(λ)", "four-rooms", "--algo", "sarsa-lambda", "--episode", 30)
     stepping("a race", "race", "windy", "--episode", 100)
+
+    with Terminal("windy", "--paused") as terminal:
+        terminal.run_for(1)
+        for name, key, shows, back in DIALOGS:
+            delays = []
+            for _ in range(7):
+                delays.append(latency(terminal, key, shows))
+                terminal.run_for(0.2)
+                latency(terminal, [back], "n/b step")
+            report(f"{name} opens, median", 1e3 * median(delays), "ms", most=16)
 
     with Terminal("windy", "--speed", 30, "--episode", 185) as terminal:
         terminal.run_for(2)

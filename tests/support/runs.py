@@ -40,7 +40,7 @@ def timeline_of(world, algo, seed=0, **options):
 
 
 def event_of(frame):
-    return as_text(frame.account.event(frame)[0])
+    return as_text(frame.account.event(frame, None)[0])
 
 
 class Told(NamedTuple):

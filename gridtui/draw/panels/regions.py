@@ -51,7 +51,9 @@ def divide(
     tried = (
         fit(stage, grid_width, rows, focus, room, numbered=True) for rows in dict.fromkeys(heights)
     )
-    geometry = max(tried, key=lambda one: (one.shows_all(stage), one.cell_height > 1))
+    geometry = next(tried)
+    if not all(_merits(geometry, stage)):
+        geometry = max([geometry, *tried], key=lambda one: _merits(one, stage))
     story_rows = min(story_rows, shared_rows - geometry.height - LEAST_CHART_ROWS)
     rows = max(geometry.height, min(grid_rows, USUAL_PANEL_ROWS))
 
@@ -74,3 +76,7 @@ def divide(
         chart_y=story_y + story_rows + margin,
         chart_width=panel_x - 4 if is_large else width - 2,
     )
+
+
+def _merits(geometry: Geometry, stage: Stage) -> tuple[bool, bool]:
+    return geometry.shows_all(stage), geometry.cell_height > 1

@@ -14,7 +14,7 @@ def story(
     frame: Frame, worked: WorkedUpdate | None, remark: Line, width: int, rows: int, palette: Palette
 ) -> list[Line]:
     """Where not all of it fits, the remark takes the target's place, and then the event's."""
-    forms = [inked(form, palette) for form in frame.account.event(frame)]
+    forms = [inked(form, palette) for form in frame.account.event(frame, worked)]
     event = [first_that_fits(forms, width)]
     remarks = wrap(remark, width) if width_of(remark) else []
     if worked is None:
