@@ -156,6 +156,8 @@ def return_chart(series: Sequence[Series], name: str) -> Chart:
         late = min(float(y[len(y) * 3 // 4 :].mean()) for y in long)
         highest = max(float(y.max()) for y in long)
         floor = late - 1.2 * max(highest - late, abs(late) / 2)
+        if min(float(y.min()) for y in long) > floor - (highest - floor):  # not much to hide
+            floor = None
     return Chart(
         f"{name.capitalize()} per episode", "episode", series, floor=floor, better="higher"
     )

@@ -73,8 +73,9 @@ class DrawnCell(Canvas):
             is_upper = self.chars[y][at] == glyphs.UPPER_HALF and y <= self.middle_row
             shade = behind.fg if is_upper else behind.bg
             own = ink or getattr(pens_on(shade, self.palette), pen)._replace(bg=shade)
-            solid = self.look.solid
-            self.put(at, y, char, solid if solid and not ink and pen == "strong" else own)
+            if (solid := self.look.solid) and not ink and (pen == "strong" or solid.reverse):
+                own = solid
+            self.put(at, y, char, own)
             if pen in ("strong", "plain") or (pen == "quiet" and text[-1].isdigit()):
                 self.written.add((at, y))
 
@@ -120,13 +121,12 @@ class DrawnCell(Canvas):
         look, centre, y = self.look, self.inside // 2, self.middle_row
         marker, middle = look.marker, look.middle
         if any(side.number for side in look.sides):  # which leave room for one sign
-            middle = (
-                "" if marker or len(middle) > 1 or len(look.sides) == len(DIRECTIONS) else middle
-            )
+            is_taken = marker or len(look.sides) == len(DIRECTIONS)  # the ninth move is to stay
+            middle = "" if is_taken or len(middle) > 1 else middle
         if self.has_wedges:
             is_shown = len(middle) == 1 and middle != glyphs.UNDECIDED and self.height > 1
             ink = self.palette.agent if marker == glyphs.AGENT else None
-            sign = marker or middle * is_shown
+            sign = marker or (middle if is_shown else "")
             self._write((self.inside - 1) // 2, y, sign, "strong" if marker else "quiet", ink)
             return
         if look.is_a_number and marker and self.height > 1:  # S beside 15 would read as S15
@@ -163,7 +163,8 @@ class DrawnCell(Canvas):
             is_centred = look.solid and not look.note_ink and not look.sides
             x = (self.inside - len(note) + 1) // 2 if is_centred else 0
             y = min(self.middle_row + 1, self.height - 1) if is_centred else self.height - 1
-            y -= self.has_wedges and self.height > 2  # their last row is half a gap
+            if self.has_wedges and self.height > 2:  # their last row is half a gap
+                y -= 1
             if not (look.marker and look.is_a_number) or look.note_ink:
                 self._write(x, y, note, pen, look.note_ink)
         elif look.note_ink and note and look.marker != glyphs.AGENT:

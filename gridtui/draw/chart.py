@@ -99,10 +99,13 @@ def _draw_names(
 ) -> None:
     """Each on a row of its own, as near to its curve's end as can be."""
     by_height = sorted(ends, key=lambda index: (ends[index][1], -_last(chart.series[index])))
-    row, x = -1, left + max((column for column, _ in ends.values()), default=0) + 2
+    row, beyond_all = -1, left + max((column for column, _ in ends.values()), default=0) + 2
     for place, index in enumerate(by_height):
         row = max(min(ends[index][1], rows - len(by_height) + place), row + 1)
         if row < rows:
+            x = left + ends[index][0] + 2
+            if "".join(canvas.chars[top + row][x:beyond_all]).strip():  # another curve is there
+                x = beyond_all
             canvas.put(x, top + row, *series_key(canvas.palette, index, chart.series[index].name))
 
 

@@ -93,7 +93,9 @@ class _Dashboard:
         else:
             chart_y, width = self._draw_all_but_the_chart(canvas), self.regions.chart_width
         if (rows := canvas.height - 1 - chart_y) >= 2:
-            canvas.paste(1, chart_y, self._chart(shown.chart_for(frame), width, rows))
+            canvas.paste(
+                1, chart_y, self._chart(shown.chart_for(frame), frame.kind.charts, width, rows)
+            )
         return canvas
 
     def _draw_all_but_the_chart(self, canvas: Canvas) -> int:
@@ -115,11 +117,9 @@ class _Dashboard:
         canvas.write_lines(1, regions.story_y, lines)
         return regions.chart_y
 
-    def _chart(self, name: str, width: int, height: int) -> Canvas:
+    def _chart(self, name: str, round_: tuple[str, ...], width: int, height: int) -> Canvas:
         room = self.surface._replace(width=width, height=height)
-        return draw_run_chart(
-            name, self.frame.kind.charts, [self.frame], [self.exact], self.shown, room
-        )
+        return draw_run_chart(name, round_, [self.frame], [self.exact], self.shown, room)
 
     @cached_property
     def marks(self) -> Marks:
@@ -158,7 +158,9 @@ class _Dashboard:
         lines = stack(self._sections(), regions.panel_rows)
         canvas.write_lines(regions.panel_x, regions.panel_y, lines)
         if (rows := regions.panel_rows - len(lines) - 1) >= LEAST_SECOND_CHART:
-            chart = self._chart(self.shown.second_chart_for(self.frame), regions.panel_width, rows)
+            chart = self._chart(
+                self.shown.second_chart_for(self.frame), (), regions.panel_width, rows
+            )
             canvas.paste(regions.panel_x, regions.panel_y + len(lines) + 1, chart)
 
     def _sections(self) -> list[list[Line]]:

@@ -16,6 +16,7 @@ from gridtui.draw.state import Exact, ViewState
 from gridtui.draw.text import first_that_fits, pack, wrap
 from gridtui.draw.views import VIEWS
 from gridtui.timeline import Frame
+from gridtui.timeline.briefing import wind_signs
 from gridtui.words import number
 
 NARROWEST_LANE = 20
@@ -120,7 +121,7 @@ def _draw_lanes(
     for index, (frame, exact, caption) in enumerate(zip(frames, exacts, captions, strict=True)):
         geometry, grid = fit(frame.stage, width, grid_rows, frame.focus), Canvas(0, 0, palette)
         if not shown.full_chart:
-            layer = VIEWS["policy"](frame, exact.answer)._replace(table=None)
+            layer = VIEWS["policy"](frame, exact.answer)
             marks = marks_of(frame)._replace(trail=())
             if not shown.shows_policy:
                 layer, marks = (
@@ -140,6 +141,8 @@ def _draw_lanes(
 def _caption(frame: Frame, exact: Exact, width: int, palette: Palette) -> list[Line]:
     episode = facts.counter("Episode", frame.episode, palette)
     settings = facts.settings_of(frame, palette)
+    if any(frame.stage.wind):
+        settings.append([(wind_signs(frame.stage)[0], palette.strong), (" wind", palette.faint)])
     return [
         facts.greedy_path(frame, exact, min(width, 36) - 1, palette, is_tight=True),
         *pack([episode, *settings], width)[:2],

@@ -90,9 +90,7 @@ def greedy_layer(stage: Stage, known: Knowledge, greedy: Flags, answer: Answer |
 
 
 def policy(frame: Frame, answer: Answer | None) -> Layer:
-    layer = greedy_layer(frame.stage, frame.known, frame.greedy, answer)
-    # A world with labels is one to follow by hand.
-    return layer._replace(table=frame.known.table) if frame.stage.spec.labels else layer
+    return greedy_layer(frame.stage, frame.known, frame.greedy, answer)
 
 
 def values(frame: Frame, answer: Answer | None) -> Layer:

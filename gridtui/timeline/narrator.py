@@ -29,7 +29,7 @@ def narrate_learning(frame: Frame, solutions: Solutions, is_fast: bool) -> Phras
         or _opening(frame, solutions)
         or _new_map(frame, solutions)
         or _search(frame, is_fast)
-        or _first_goal(frame)
+        or (_first_goal(frame) if is_fast or not _is_best(frame, solutions) else ())
         or (_progress(frame, solutions) if is_fast else _verdict(frame, solutions))
     )
 

@@ -5,7 +5,7 @@ import pytest
 
 import gridtui
 from gridtui.draw.panels.charts import CHARTS, ChartInput, Course
-from gridtui.draw.state import Exact
+from gridtui.draw.state import Exact, OtherSeeds
 from gridtui.draw.views import VIEWS
 from gridtui.timeline import Steer
 from gridtui.timeline.timeline import finish
@@ -42,11 +42,15 @@ def trained():
     return gridtui.train("four-by-three", "q-learning", episodes=60, gamma=0.9)
 
 
-def curve(name, cell=0):
+def chart(name, cell=0, other_seeds=None):
     timeline = timeline_of("four-by-three", "q-learning", gamma=0.9)
     finish(timeline.to_episode_end(60))
     course = Course.of(timeline.frame, Exact.of(timeline.frame))
-    (series,) = CHARTS[name](ChartInput((course,), cell, None)).series
+    return CHARTS[name](ChartInput((course,), cell, other_seeds))
+
+
+def curve(name, cell=0):
+    (series,) = chart(name, cell).series
     return series
 
 
@@ -55,6 +59,12 @@ def test_the_return_chart_is_a_running_mean_of_whole_discounted_returns(trained)
     assert drawn_returns[0] == pytest.approx(returns[0])
     assert drawn_returns[9] == pytest.approx(returns[5:10].mean())  # the later half, while few
     assert drawn_returns[59] == pytest.approx(returns[40:].mean())
+
+
+def test_a_band_of_seeds_is_smoothed_as_the_curve_is(trained):
+    only_this_run = OtherSeeds(trained.steps, trained.discounted)
+    curve, band = chart("return", other_seeds=only_this_run).series
+    assert band.band[0] == pytest.approx(curve.y) and band.band[1] == pytest.approx(curve.y)
 
 
 def test_the_charts_of_steps_are_the_trained_runs(trained):

@@ -5,7 +5,13 @@ import pytest
 
 from gridtui.exact import answer_or_reason
 from gridtui.judging import Judgement, Merit, Task, best_merit, shortest_is_best, trace_path
-from gridtui.judging.scores import Totals, episodes_finished, return_per_episode, steps_per_episode
+from gridtui.judging.scores import (
+    Totals,
+    episodes_finished,
+    return_per_episode,
+    steps_per_episode,
+    unpaid_costs,
+)
 from tests.support.runs import drawn
 
 COSTLY = "step_reward = -1\ngamma = 1\n"
@@ -131,3 +137,9 @@ def test_with_equal_counts_each_run_scores_its_own_mean():
 def test_a_cut_episode_that_earned_nothing_lowers_a_small_mean_return():
     totals = totals_of((10, 10), (2, 2), (1, 1), discounted=(0.25, 0.25))
     assert return_per_episode(totals, must_finish=True).tolist() == [0.125, 0.125]
+
+
+def test_an_episode_that_stops_owes_the_costs_to_come_and_is_owed_no_prize():
+    # From left to right: a cell walled in for ever, a wall, then −2, −1, 0 and 1 to come.
+    stage = stage_of(".#S...G", "tiles.G.reward = 1")
+    assert unpaid_costs(stage, 1).tolist() == [-2, 0, -2, -1, 0, 0, 0]

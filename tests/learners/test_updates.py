@@ -188,3 +188,17 @@ def test_without_its_extra_a_learner_is_the_one_step_learner(algo, options, simp
     one.advance(2000)
     other.advance(2000)
     assert np.array_equal(one.q, other.q)
+
+
+@pytest.mark.parametrize("algo", ["sarsa-lambda", "q-lambda"])
+def test_traces_that_have_faded_to_nothing_leave_the_list_and_the_others_stay(algo):
+    # A trace is dropped once it is below 1e-290, so only the last three moves have one.
+    run = run_of(drawn("S........G"), algo, lambda_=1e-100, epsilon=0)
+    run.memory.q[:, RIGHT] = 50
+    run.advance(8)
+    traces = run.memory.own
+    length = traces.length[0]
+    listed = set(zip(traces.states[:length], traces.actions[:length], strict=True))
+    assert listed == set(map(tuple, np.argwhere(traces.is_listed)))
+    assert listed >= {(5, RIGHT), (6, RIGHT), (7, RIGHT)} == set(map(tuple, np.argwhere(traces.z)))
+    assert len(listed) == length <= 4

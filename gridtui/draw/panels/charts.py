@@ -105,7 +105,7 @@ def draw_run_chart(
 ) -> Canvas:
     cell = int(frames[0].stage.starts[0]) if shown.cursor is None else shown.cursor
     given = ChartInput(tuple(map(Course.of, frames, exacts)), cell, shown.other_seeds)
-    return _draw(name, place_of(name, round_), given, surface)
+    return _draw(name, place_of(name, round_) if round_ else "", given, surface)
 
 
 @lru_cache(maxsize=2)  # most frames have the same charts as the one before
@@ -143,8 +143,9 @@ def _moments(course: Course, by_step: bool) -> list[tuple[float, str]]:
 
 
 def steps(given: ChartInput) -> Chart:
-    span = SMOOTHING if len(given.courses) > 1 else 1  # or the curves would hide one another
-    series = given.series(lambda course: _per_episode(course, course.totals.steps, span))
+    is_alone = len(given.courses) == 1 and not given.other_seeds
+    span = 1 if is_alone else SMOOTHING  # or the curves would hide one another
+    series = given.series(lambda one: _per_episode(one.totals.episodes, one.totals.steps, span))
     if given.other_seeds:
         series.append(_band_per_episode(given, given.other_seeds.steps))
     course = given.first
@@ -154,11 +155,13 @@ def steps(given: ChartInput) -> Chart:
 
 
 def returns(given: ChartInput) -> Chart:
-    span = 1 if given.other_seeds else SMOOTHING  # a band is of single episodes
-    series = given.series(lambda course: _per_episode(course, course.totals.discounted, span))
+    def points(course: Course) -> Points:
+        return _per_episode(course.totals.episodes, course.totals.discounted, SMOOTHING)
+
+    series = given.series(points)
     if given.other_seeds:
         series.append(_band_per_episode(given, given.other_seeds.discounted))
-    return _smoothed(return_chart(series, given.first.task.return_name), span)
+    return _smoothed(return_chart(series, given.first.task.return_name), SMOOTHING)
 
 
 def progress(given: ChartInput) -> Chart:
@@ -229,12 +232,15 @@ CHARTS = {
 _NO_POINTS = np.zeros(0), np.zeros(0)
 
 
-def _per_episode(course: Course, total: Floats, span: int) -> Points:
-    """The mean since `span` points ago, or over the later half while there are few."""
-    episodes = course.totals.episodes
+def _per_episode(episodes: Floats, totals: Floats, span: int) -> Points:
+    """The mean since `span` points ago, or over the later half while there are few.
+
+    `totals` are running sums along their last axis, after so many `episodes`.
+    """
     now = np.arange(1, len(episodes))
     since = np.maximum(now - span, now // 2)
-    return episodes[now], (total[now] - total[since]) / (episodes[now] - episodes[since])
+    gained = totals[..., now] - totals[..., since]
+    return episodes[now], gained / (episodes[now] - episodes[since])
 
 
 def _smoothed(chart: Chart, span: int) -> Chart:
@@ -242,16 +248,23 @@ def _smoothed(chart: Chart, span: int) -> Chart:
 
 
 def _band_per_episode(given: ChartInput, runs: Floats | Ints) -> Series:
-    """Where 8 in 10 other seeds lie, averaged over as many episodes as the curve is."""
-    episodes, runs, size = _in_blocks(given, runs)
-    means = runs.reshape(len(runs), -1, size).mean(axis=2)
+    """Where 8 in 10 other seeds lie, each smoothed just as the curve is."""
+    milestones = given.first.past.milestones
+    spacing = milestones[0].episodes if milestones else 1
+    episodes = np.arange(0, _episodes_shown(given, runs) + 1, spacing)
+    totals = np.pad(runs.cumsum(axis=1, dtype=float), ((0, 0), (1, 0)))[:, episodes]
+    x, means = _per_episode(episodes.astype(float), totals, SMOOTHING)
     low, high = np.quantile(means, [0.1, 0.9], axis=0)
-    return Series(_band_name(runs), episodes, None, (low, high))
+    return Series(_band_name(runs), x, None, (low, high))
+
+
+def _episodes_shown(given: ChartInput, runs: Floats | Ints) -> int:
+    return int(min(round_outward(max(given.first.episodes, 10)), runs.shape[1]))
 
 
 def _in_blocks(given: ChartInput, runs: Floats | Ints) -> tuple[Floats, Floats | Ints, int]:
     """As far as the chart goes: where each block of episodes ends, the runs, and a block's size."""
-    shown = int(min(round_outward(max(given.first.episodes, 10)), runs.shape[1]))
+    shown = _episodes_shown(given, runs)
     size = math.ceil(shown / BAND_POINTS)
     return np.arange(size, shown + 1.0, size), runs[:, : shown - shown % size], size
 

@@ -25,7 +25,7 @@ def key(keys: str, action: str, does: str = "", short: str = "", shown_as: str =
 
 # These open screens of their own, so they are the app's.
 HELP = key("question_mark", "app.help", "these keys", "help", "?")
-WORDS = key("h", "app.glossary", "what the words mean", "words")
+WORDS = key("h", "app.glossary", "what the words mean", "glossary")
 QUIT = key("q", "app.leave", "quit", "quit")
 
 SAME_KEYS = {

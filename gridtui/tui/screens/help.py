@@ -47,7 +47,7 @@ class HelpScreen(Dialog):
     BINDINGS = [
         key("up,k", "scroll(-1)", short="scroll", shown_as="↑↓"),
         key("down,j", "scroll(1)"),
-        key("h", "turn", short="keys or words"),
+        key("h", "turn", short="keys or glossary"),
         key("question_mark,escape,enter,space", "close", short="back", shown_as="?"),
         QUIT,
     ]

@@ -47,7 +47,7 @@ class SettingsScreen(DashboardScreen):
 
     def view_state(self) -> ViewState:
         option = OPTIONS[self._picked]
-        how = "Arrows switch it." if option.kind.choices else "Use the arrows, or type a number."
+        how = "Arrows switch it." if option.kind.choices else "Arrows, or type a number."
         return replace(
             super().view_state(),
             mode="settings",
