@@ -44,12 +44,12 @@ def film():
     with Terminal("windy") as terminal:
         terminal.wait_for("q quit")
         frames = []
-        for _ in range(130):
+        for _ in range(96):
             frames.append(picture(terminal.screen))
-            terminal.run_for(0.2)
-    colours = contact_sheet(frames[::12], 3).quantize(96, Image.Quantize.FASTOCTREE)
+            terminal.run_for(0.26)
+    colours = contact_sheet(frames[::12], 3).quantize(64, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
-    first.save(HERE / "windy.gif", save_all=True, append_images=rest, duration=220, loop=0)
+    first.save(HERE / "windy.gif", save_all=True, append_images=rest, duration=280, loop=0)
 
 
 def figures():

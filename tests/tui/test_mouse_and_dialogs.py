@@ -59,7 +59,8 @@ async def test_lists_and_help_scroll_in_a_small_window(request_):
             assert last not in viewer.text
             await viewer.mouse(events.MouseScrollDown, 10, 10)
             await viewer.press("end")
-            assert last in viewer.text
+            while last not in viewer.text:  # Textual scrolls after its next refresh
+                await viewer.pilot.pause()
             assert viewer.text.isascii() or not request_
             await viewer.press("escape")
 

@@ -148,5 +148,8 @@ class CanvasScreen(Screen[None], inherit_bindings=False):
         rows = (Strip(canvas.segments(y) if y < canvas.height else []) for y in crop.line_range)
         return [row.crop_extend(crop.x, crop.right, None) for row in rows]
 
+    def clear_selection(self) -> None:
+        """No text is ever selected. Textual's own would leave work for a screen that has gone."""
+
     async def action_close(self) -> None:
         await self.app.pop_screen()
