@@ -43,6 +43,8 @@ def state_at(
 
 @dataclass(eq=False, repr=False)
 class _Dashboard:
+    """One picture in the making."""
+
     frame: Frame
     exact: Exact
     shown: ViewState

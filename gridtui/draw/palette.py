@@ -38,7 +38,7 @@ def on_ground(ink: Ink, bg: Colour) -> Ink:
     return ink._replace(bg=bg)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Palette:
     """The defaults are for a terminal without colour, where shape carries the meaning."""
 

@@ -41,7 +41,7 @@ class Exact(NamedTuple):
         return self.of_learner if isinstance(self.of_learner, Answer) else None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class OtherSeeds:
     """How other seeds did."""
 
@@ -74,8 +74,10 @@ class ModePanel(Protocol):
     def lines(self, frame: Frame, width: int, palette: Palette) -> list[Line]: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ViewState:
+    """How a frame is to be shown."""
+
     # What the user has chosen:
     view: str = "policy"
     chart: str = "steps"

@@ -8,8 +8,10 @@ import numpy as np
 from gridtui.arrays import Flags, Floats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Knowledge:
+    """What a run has learned so far."""
+
     q: Floats  # [state, action]; θ, for a learner with a policy
     policy: Floats | None  # π[state, action], where it is learned directly
     values: Floats | None  # V[state], where there is an estimate of it

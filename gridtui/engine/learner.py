@@ -48,6 +48,8 @@ def _never(memory: Table) -> bool:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Algorithm:
+    """What learners and planners have in common."""
+
     HOOKS: ClassVar[tuple[str, ...]]  # the functions that its file may define
 
     name: str  # as the user gave it
@@ -78,6 +80,8 @@ class Algorithm:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Planner(Algorithm):
+    """It is given the rules, and sweeps."""
+
     HOOKS = ("sweep",)
 
     sweep: Callable[[Plan, Stage, float], tuple[Floats, Floats | None]]
@@ -85,6 +89,8 @@ class Planner(Algorithm):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Learner(Algorithm):
+    """It learns from the steps that it makes."""
+
     HOOKS = (
         *("learn", "new_memory", "choose", "end_episode", "has_settled"),
         *("policy", "state_values", "aside", "caveat"),

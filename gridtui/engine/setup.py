@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from gridtui import catalog
 from gridtui.engine.learner import Algorithm, Learner, built_in
-from gridtui.engine.own_learner import load_own
 from gridtui.errors import InputError
 from gridtui.judging import Task
 from gridtui.settings import OPTIONS, OptionValue, OptionValues, Settings
@@ -62,7 +61,11 @@ def load_algorithm(name: str | os.PathLike[str]) -> Algorithm:
     """A built-in learner or planner by its name, or the user's own by its path."""
     name = os.fspath(name)
     is_a_path = name.endswith(".py") or os.sep in name
-    return load_own(name) if is_a_path else built_in(name.lower())
+    if not is_a_path:
+        return built_in(name.lower())
+    from gridtui.engine.own_learner import load_own
+
+    return load_own(name)
 
 
 def configure(world: World, algorithm: Algorithm, given: OptionValues) -> Setup:

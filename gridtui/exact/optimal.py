@@ -20,8 +20,10 @@ LONGEST = 1e10  # steps that count; beyond this, gains lost to rounding add up t
 ANSWERS_KEPT = 12  # for each stage; a race may need two for each lane
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Answer:
+    """The best that can be done in a stage."""
+
     values: Floats  # [state]; infinite where the costs, or the rewards, need never end
     q: Floats  # [state, action]
     as_good: Flags  # [state, action]; every move whose value equals the best

@@ -30,7 +30,7 @@ class Solutions(NamedTuple):
     exploring: Answer | None  # the best that it can do while it explores, if it aims at that
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class RunKind:
     """How one kind of run is spoken of, and what can be done with it."""
 
@@ -93,8 +93,10 @@ class Past(NamedTuple):
     first: Milestone | None  # of the first episode, which thinning leaves out of the others
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Frame:
+    """Nothing in it changes, whatever the run does next."""
+
     kind: RunKind
     setup: Setup
     stage: Stage

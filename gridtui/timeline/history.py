@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 LARGE_WORLD = 4096  # states; beyond this, a quarter as many milestones
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Milestone:
+    """A run as it stood at the end of an episode."""
+
     episodes: int
     step: int
     total_discounted: float

@@ -34,8 +34,10 @@ class OpeningAccount(NamedTuple):
         return _has_stopped(frame) or self.caveat
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class StepAccount:
+    """All that there is to tell of one step."""
+
     taken: Taken
     reason: str  # for the move
     is_outdated: bool  # it was chosen a step ahead, and an update has since put another first

@@ -10,7 +10,6 @@ from gridtui.engine.speedup import Compiling
 from gridtui.settings import OptionValue
 from gridtui.timeline.frame import Frame, Past
 from gridtui.timeline.watched_learner import WatchedLearner
-from gridtui.timeline.watched_planner import WatchedPlanner
 from gridtui.worlds import World
 
 
@@ -53,5 +52,7 @@ def watch(setup: Setup, seed: int, compiling: Compiling) -> Watched:
         case Learner() as learner:
             return WatchedLearner(setup, learner, seed, compiling)
         case Planner() as planner:
+            from gridtui.timeline.watched_planner import WatchedPlanner
+
             return WatchedPlanner(setup, planner)
     raise TypeError(f"there is no way to watch {setup.algorithm.name}")

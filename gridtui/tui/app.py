@@ -12,7 +12,6 @@ from gridtui.engine import compiler
 from gridtui.errors import InputError
 from gridtui.tui.recovery import rescue
 from gridtui.tui.request import Request
-from gridtui.tui.screens.asking import unless_edits_are_lost
 from gridtui.tui.screens.base import CanvasScreen
 from gridtui.tui.screens.watch import WatchScreen
 from gridtui.tui.session import Session
@@ -77,6 +76,8 @@ class GridApp(CanvasApp):
         await self.action_help(shows_words=True)
 
     async def action_leave(self) -> None:
+        from gridtui.tui.screens.asking import unless_edits_are_lost
+
         async def leave() -> None:
             self.session.give_up_edits()
             await self.action_quit()

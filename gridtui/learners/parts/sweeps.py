@@ -14,6 +14,8 @@ TIED = 1e-14  # lookaheads that differ by less than this share of their size dif
 
 @dataclass
 class Plan:
+    """What a planner has worked out so far."""
+
     values: Floats  # V[state]
     policy: Floats  # π[state, action], for a planner that keeps one
     before: Floats  # V as this sweep found it, even if the sweep has since written into `values`
