@@ -5,13 +5,13 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-Item = TypeVar("Item", np.float64, np.int64)
+Number = TypeVar("Number", np.float64, np.int64)
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 
-def distinct(values: NDArray[Item]) -> NDArray[Item]:
+def distinct(values: NDArray[Number]) -> NDArray[Number]:
     """As `np.unique`, which would hold up the first frame by loading `numpy.ma`."""
     ordered = np.sort(values)
     is_new = np.ones(len(ordered), bool)

@@ -153,13 +153,17 @@ def rounded(value: OptionValue) -> str:
     return number(value) if isinstance(value, float) else written(value)
 
 
-def brief(options: OptionValues) -> list[str]:
-    """The settings worth a mention, such as `α 0.5`."""
-    return [
-        _mention(name, options[name])
+def mentions(options: OptionValues) -> dict[str, str]:
+    """By name, the settings worth a mention, such as `α 0.5`."""
+    return {
+        name: _mention(name, options[name])
         for name, option in OPTIONS.items()
         if name in options and name != "max_steps" and options[name] != option.idle
-    ]
+    }
+
+
+def brief(options: OptionValues) -> list[str]:
+    return list(mentions(options).values())
 
 
 def _mention(name: str, value: OptionValue) -> str:

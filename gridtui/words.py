@@ -43,6 +43,11 @@ def _short_exponent(text: str) -> str:
     return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
 
 
+def to_digits(value: float, digits: int) -> float:
+    """Rounded to so many significant digits."""
+    return float(f"{value:.{digits}g}")
+
+
 def in_full(value: float) -> str:
     """A value with all the digits that are not rounding."""
     sign = "−" if value < 0 else ""

@@ -111,12 +111,10 @@ def _limits(chart: Chart, heights: Floats) -> tuple[float, float]:
         low = max(low, chart.floor)
 
     best = chart.level.value if chart.level else None
-    if (
-        chart.bars and chart.log
-    ):  # a bar stands on a base well below it, so that small gaps look small
-        return (low if low == best else round_inward(low / 2)), round_outward(
-            max(high, LEAST_RANGE * (best or low))
-        )
+    if chart.bars and chart.log:
+        # A bar stands on a base well below it, so that small gaps look small.
+        base = low if low == best else round_inward(low / 2)
+        return base, round_outward(max(high, LEAST_RANGE * (best or low)))
 
     # Round the ends, unless that would hide the best level or flatten a narrow range.
     if low != best and high - low > abs(high) / 4:

@@ -90,6 +90,9 @@ class Canvas:
             self.spots.append(Spot(range(x, x + len(cells)), range(y, y + 1), text.action))
         return x + len(cells)
 
+    def is_blank(self, y: int, start: int, end: int) -> bool:
+        return not "".join(self.chars[y][start:end]).strip()
+
     def action_at(self, x: int, y: int) -> str | None:
         here = (spot for spot in reversed(self.spots) if x in spot.columns and y in spot.rows)
         return next((spot.action for spot in here), None)

@@ -48,7 +48,7 @@ class DrawnCell(Canvas):
         self.middle_row = (height - 1) // 2
         self.written: set[tuple[int, int]] = set()  # the places that a path passes behind
 
-        self.has_wedges = any(side.shade or side.texture for side in look.sides)
+        self.has_wedges = bool(look.sides)
         if look.fill or (look.solid and look.solid.reverse):
             for y in range(height):
                 self.put(0, y, (look.fill or " ") * width, look.solid or Ink())
@@ -160,7 +160,7 @@ class DrawnCell(Canvas):
         look, note = self.look, self.look.note
         pen = "faint" if note == glyphs.TRAIL else "strong"
         if self.height > 1:
-            is_centred = look.solid and not look.note_ink and not look.sides
+            is_centred = look.solid and not look.note_ink
             x = (self.inside - len(note) + 1) // 2 if is_centred else 0
             y = min(self.middle_row + 1, self.height - 1) if is_centred else self.height - 1
             if self.has_wedges and self.height > 2:  # their last row is half a gap

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gridtui.draw import glyphs
-from gridtui.draw.axes import Axes, Chart, Series, fit_axes
+from gridtui.draw.axes import Axes, Chart, Level, Series, fit_axes
 from gridtui.draw.canvas import Button, Canvas, Line, Spot, width_of
 from gridtui.draw.palette import Palette
 from gridtui.draw.plot import Plot, band_key, in_bars, level_glyph, row_at, series_key
@@ -52,7 +52,7 @@ def draw_chart(chart: Chart, width: int, height: int, palette: Palette) -> Canva
         _draw_x_axis(canvas, chart, plot, left)
     else:  # only its last tick, where the plot leaves room
         tick = f"{chart.x_name} {number(axes.right)}"
-        if "".join(plot.chars[0][-len(tick) :]).isspace():
+        if plot.is_blank(0, -len(tick), plot.width):
             canvas.put(left + plot.width - len(tick), top, tick, palette.faint)
     if chart.action:
         for column in range(plot.width):
@@ -64,9 +64,8 @@ def draw_chart(chart: Chart, width: int, height: int, palette: Palette) -> Canva
 
 def _fill(plot: Plot, chart: Chart, alone: bool) -> dict[int, tuple[int, int]]:
     """Returns where each curve ends."""
-    for level in (chart.aim if plot.height > LOW_ROWS else None, chart.level):
-        if level:
-            plot.draw_level(level, chart.bars)
+    for level in _levels_drawn(chart, plot):
+        plot.draw_level(level, chart.bars)
     for index, one in enumerate(chart.series):
         # Without tints, several bands would only bury their curves.
         if one.band is not None and len(one.x) and (alone or plot.palette.has_colour):
@@ -80,6 +79,11 @@ def _fill(plot: Plot, chart: Chart, alone: bool) -> dict[int, tuple[int, int]]:
                 ends[index] = plot.draw_curve(one.x, one.y, index, alone)
     plot.draw_marks(chart.marks)
     return ends
+
+
+def _levels_drawn(chart: Chart, plot: Plot) -> list[Level]:
+    aim = chart.aim if plot.height > LOW_ROWS else None
+    return [level for level in (aim, chart.level) if level]
 
 
 def _curves_with_names(chart: Chart) -> list[Series]:
@@ -104,7 +108,7 @@ def _draw_names(
         row = max(min(ends[index][1], rows - len(by_height) + place), row + 1)
         if row < rows:
             x = left + ends[index][0] + 2
-            if "".join(canvas.chars[top + row][x:beyond_all]).strip():  # another curve is there
+            if not canvas.is_blank(top + row, x, beyond_all):  # another curve is there
                 x = beyond_all
             canvas.put(x, top + row, *series_key(canvas.palette, index, chart.series[index].name))
 
@@ -171,9 +175,7 @@ def _draw_heading(canvas: Canvas, chart: Chart, axes: Axes | None, has_key: bool
 def _draw_y_axis(canvas: Canvas, chart: Chart, plot: Plot, ends: Axes, x: int, top: int) -> None:
     """`ends` has the round numbers, from before the axis was stretched."""
     axes, rows, palette = plot.axes, plot.height, canvas.palette
-    levels = [
-        level.value for level in (chart.aim if rows > LOW_ROWS else None, chart.level) if level
-    ]
+    levels = [level.value for level in _levels_drawn(chart, plot)]
     labels = {row_at(axes.up(value), rows): value for value in (ends.low, ends.high, *levels)}
     for tick in ends.ticks(rows // 3):
         row = row_at(axes.up(tick), rows)
@@ -185,9 +187,8 @@ def _draw_y_axis(canvas: Canvas, chart: Chart, plot: Plot, ends: Axes, x: int, t
         if chart.level and value == chart.level.value:  # named too, if there is room
             name = chart.level.name.split()[0]
             end = x + len(text) - len(text.lstrip())
-            if (start := end - len(name) - 2) > 0 and "".join(
-                canvas.chars[top + row][start:end]
-            ).isspace():
+            start = end - len(name) - 2
+            if start > 0 and canvas.is_blank(top + row, start, end):
                 canvas.put(start + 1, top + row, name, palette.text)
 
 

@@ -59,7 +59,7 @@ class _Dashboard:
     def regions(self) -> Regions:
         frame, cursor, (width, height, _) = self.frame, self.shown.cursor, self.surface
         focus = frame.focus if cursor is None else (cursor,)
-        room = ROOM_FOR_DIGITS if self.layer.digits is not None or self.layer.shades_moves else 1
+        room = ROOM_FOR_DIGITS if self.layer.has_numbers else 1
         return divide(width, height, frame.stage, focus, room, frame.has_asides)
 
     @cached_property
@@ -132,7 +132,7 @@ class _Dashboard:
         if layer.is_optimal and answer and shown.shows_policy:
             route = Route(trace_path(frame.stage, answer.route), answer.route, is_optimal=True)
             marks = marks._replace(route=route, earlier_path=())
-        elif not shown.shows_policy or layer.digits is not None or layer.shades_moves:
+        elif not shown.shows_policy or layer.has_numbers:
             marks = marks._replace(route=None, earlier_path=())
         if shown.view == "policy":  # in the others, the scale must hold for every cell
             marks = marks._replace(glow=frame.aside.glow, tags=frame.aside.tags)
@@ -174,14 +174,14 @@ class _Dashboard:
         if not self.marks.route or self.layer.is_optimal:  # then its line is not on the grid
             paths[0] = [(" ", palette.text), *paths[0][1:]]
 
+        scale = [line for line in [legend.scale_line(self.layer, width, palette)] if line]
+        if self.shown.panel:
+            return [counts, self.shown.panel.lines(frame, width, palette), paths[:3], scale]
+
         table = CellTable(frame, self.exact, self.worked, self.inspected, palette)
         numbers = table.lines(width, is_tall=rows > 36)
         sourced = _padded([*numbers, table.source_line(width)], 6)
         signs = legend.signs(frame, self.layer, self.marks, self.regions.geometry, width, palette)
-        scale = [line for line in [legend.scale_line(self.layer, width, palette)] if line]
-
-        if self.shown.panel:
-            return [counts, self.shown.panel.lines(frame, width, palette), paths[:3], scale]
 
         def key(rows: int) -> list[Line]:
             return _padded(signs[:rows], rows) + scale
@@ -197,16 +197,15 @@ class _Dashboard:
             few_counts = facts.counts(frame, width, palette, most_settings=3)
             yield [few_counts, paths[:3], key(2), sourced], 0
             yield [few_counts, paths[:3], key(1), _padded(numbers, 5)], 0
-            yield (
-                (
-                    [few_counts, numbers, paths[:2]]
-                    if self.inspected
-                    else [few_counts, paths[:3], key(2)]
-                ),
-                -rows,
-            )
+            if self.inspected:
+                yield [few_counts, numbers, paths[:2]], 0
+            else:
+                yield [few_counts, paths[:3], key(2)], 0
 
-        return next(parts for parts, gaps in ever_shorter() if sum(map(len, parts)) + gaps <= rows)
+        for parts, gaps in ever_shorter():
+            if sum(map(len, parts)) + gaps <= rows:
+                break
+        return parts
 
 
 def _padded(lines: list[Line], rows: int) -> list[Line]:

@@ -120,5 +120,5 @@ class _Grid(Canvas):
             if wind := self.stage.wind[column]:
                 text = f"{glyphs.WIND_UP if wind > 0 else glyphs.WIND_DOWN}{abs(wind)}"
                 self.put(geometry.centre(0, column)[0] - 1, y, text[: geometry.cell_width], ink)
-        if "".join(self.chars[y][: len("wind ")]).isspace():
+        if self.is_blank(y, 0, len("wind ")):
             self.put(0, y, "wind", ink)

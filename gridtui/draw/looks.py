@@ -120,7 +120,7 @@ class Looks:
             return look
         if is_agent:
             look = look._replace(marker=glyphs.AGENT)
-        if look.sides and self.layer and self.layer.shades_moves:
+        if look.sides:
             return look  # its sides show which move
         if not self.stage.active[state]:
             return look._replace(solid=palette.agent) if is_agent else look
@@ -213,7 +213,7 @@ class Looks:
             side = Side(is_best=layer.arrows is not None and bool(layer.arrows[state, action]))
             if offered and room:
                 side = side._replace(number=self._number(float(row[action]), room))
-            if offered and layer.shades_moves:
+            if offered:
                 side = self._shaded(side, int(steps[action]), state, action)
             sides.append(side)
         return tuple(sides)

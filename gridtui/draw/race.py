@@ -17,7 +17,7 @@ from gridtui.draw.text import first_that_fits, pack, wrap
 from gridtui.draw.views import VIEWS
 from gridtui.timeline import Frame
 from gridtui.timeline.briefing import wind_signs
-from gridtui.words import number
+from gridtui.words import number, to_digits
 
 NARROWEST_LANE = 20
 RACE_CHARTS = ("progress", "steps", "return", "distance")
@@ -45,7 +45,8 @@ def draw_race(
         canvas.paste(1 + index * (lane.width + 1), y, lane)
     y += max(lane.height for lane in lanes)
 
-    y += surface.height - y > 9  # a blank row
+    if surface.height - y > 9:  # room for a blank row
+        y += 1
     if (rows := surface.height - 1 - y) >= 2:
         name = shown.chart if shown.chart in RACE_CHARTS else RACE_CHARTS[0]
         room = surface._replace(width=width, height=rows)
@@ -107,7 +108,7 @@ def _return_of_late(frame: Frame) -> float:
     if len(milestones) > 1:
         halfway = milestones[len(milestones) // 2 - 1]
         total, episodes = total - halfway.total_discounted, episodes - halfway.episodes
-    return float(f"{frame.stage.without_dust(total / episodes):.3g}")
+    return to_digits(float(frame.stage.without_dust(total / episodes)), 3)
 
 
 def _draw_lanes(
@@ -119,15 +120,14 @@ def _draw_lanes(
 
     lanes = []
     for index, (frame, exact, caption) in enumerate(zip(frames, exacts, captions, strict=True)):
-        geometry, grid = fit(frame.stage, width, grid_rows, frame.focus), Canvas(0, 0, palette)
+        grid = Canvas(0, 0, palette)
         if not shown.full_chart:
             layer = VIEWS["policy"](frame, exact.answer)
             marks = marks_of(frame)._replace(trail=())
             if not shown.shows_policy:
-                layer, marks = (
-                    layer._replace(arrows=None),
-                    marks._replace(route=None, earlier_path=()),
-                )
+                layer = layer._replace(arrows=None)
+                marks = marks._replace(route=None, earlier_path=())
+            geometry = fit(frame.stage, width, grid_rows, frame.focus)
             grid = draw_grid(frame.stage, layer, marks, geometry, palette)
         lane = Canvas(width, 1 + grid.height + len(caption), palette)
         title, ink = series_key(palette, index, frame.setup.algorithm.title)

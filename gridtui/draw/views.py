@@ -48,10 +48,13 @@ class Layer(NamedTuple):
     heat: Floats
     arrows: Flags | None = None  # [state, action]
     digits: Floats | None = None
-    table: Floats | None = None  # [state, action], written round the middle where there is room
-    shades_moves: bool = False  # each side of a cell is shaded by its number in the table
+    table: Floats | None = None  # [state, action]: each shades its own side of the cell
     wrong: Flags | None = None  # [state, action]: greedy moves that are worse than the best
     is_optimal: bool = False  # its arrows are the optimal moves
+
+    @property
+    def has_numbers(self) -> bool:
+        return self.digits is not None or self.table is not None
 
 
 View = Callable[[Frame, Answer | None], Layer]
@@ -108,7 +111,6 @@ def actions(frame: Frame, answer: Answer | None) -> Layer:
         "of the move that way.",
         scale=CHANCE if has_policy else layer.scale,
         table=frame.known.table,
-        shades_moves=True,
     )
 
 

@@ -1,12 +1,11 @@
 """What comes of a training job."""
 
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridtui.arrays import Flags, Floats, Ints
+from gridtui.arrays import Flags, Floats, Ints, Number
 from gridtui.engine import compiler
 from gridtui.engine.run import NEVER, Run
 from gridtui.engine.setup import require_learner
@@ -17,8 +16,6 @@ from gridtui.experiment.statistics import Tally
 from gridtui.judging.scores import Totals, episodes_finished, return_per_episode, steps_per_episode
 from gridtui.settings import OptionValues
 from gridtui.worlds import Stage
-
-Number = TypeVar("Number", np.float64, np.int64)
 
 
 class Results:

@@ -45,7 +45,7 @@ def shortest_is_best(stage: Stage, gamma: float, answer: Answer | str | None = N
     """Whether the best policy here is the one with the fewest steps. If not, its value tells."""
     if _sooner_is_better(stage.rewards, gamma):
         return gamma == 1 or not stage.is_random  # a discount favours a gamble on a quick end
-    if stage.is_random or len(stage.starts) > 1:
+    if stage.has_luck:
         return False
     # Without chance, a policy either keeps clear of the holes and cliffs or plainly fails.
     if not _sooner_is_better(stage.safe_rewards, gamma):

@@ -35,7 +35,7 @@ def curves(kind: str, named: Mapping[str, Results]) -> Chart:
     if kind == "return":
         return return_chart(series, task.return_name)
     best = fewest_steps(stage, task.gamma, answer_or_reason(stage, task.gamma))
-    return steps_chart(series, best, stage.is_random or len(stage.starts) > 1)
+    return steps_chart(series, best, stage.has_luck)
 
 
 def _series(kind: str, name: str, results: Results) -> Series:

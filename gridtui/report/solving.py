@@ -53,8 +53,10 @@ def _length(stage: Stage, gamma: float, answer: Answer) -> tuple[str, str]:
         return "Best possible", steps_in_words(stage, fewest)
     if math.isfinite(answer.expected_steps):
         return "Optimal policy", f"takes {steps_in_words(stage, answer.expected_steps)}"
-    may_end = stage.is_random or len(stage.starts) > 1
-    return "Optimal policy", "may never end" if may_end and stage.ends.any() else "never ends"
+    return (
+        "Optimal policy",
+        "may never end" if stage.has_luck and stage.ends.any() else "never ends",
+    )
 
 
 def solution_record(world: World, gamma: float, answers: Sequence[Answer]) -> dict[str, object]:

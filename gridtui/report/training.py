@@ -71,8 +71,7 @@ def path_words(stage: Stage, path: Walk) -> str:
 
 
 def steps_in_words(stage: Stage, steps: float) -> str:
-    is_a_mean = stage.is_random or len(stage.starts) > 1
-    return count(steps, "step") + (" on average" if is_a_mean else "")
+    return count(steps, "step") + (" on average" if stage.has_luck else "")
 
 
 def remarks(results: Results) -> list[str]:

@@ -13,7 +13,7 @@ from gridtui.timeline.frame import Frame, Solutions
 from gridtui.timeline.history import Milestone
 from gridtui.timeline.pace import OPENING_PAGES
 from gridtui.timeline.phrases import Part, Phrase, as_text, phrase
-from gridtui.words import count, number
+from gridtui.words import count, number, to_digits
 from gridtui.worlds.spec import GOAL
 
 NEWS_LASTS = 3  # times the steps made until then: at the automatic pace, about three seconds
@@ -29,8 +29,9 @@ def narrate_learning(frame: Frame, solutions: Solutions, is_fast: bool) -> Phras
         or _opening(frame, solutions)
         or _new_map(frame, solutions)
         or _search(frame, is_fast)
-        or (_first_goal(frame) if is_fast or not _is_best(frame, solutions) else ())
-        or (_progress(frame, solutions) if is_fast else _verdict(frame, solutions))
+        or (() if is_fast else _success(frame, solutions))
+        or _first_goal(frame)
+        or (_progress(frame, solutions) if is_fast else _shortfall(frame, solutions))
     )
 
 
@@ -39,13 +40,15 @@ def narrate_planning(frame: Frame, solutions: Solutions, is_fast: bool) -> Phras
         is_best = solutions.optimal and frame.judgement.is_optimal(solutions.optimal)
         outcome = phrase(", and ", THE_LINE, " is a best path") if is_best else ()
         return phrase(f"Done: the values settled after {count(frame.step, 'sweep')}", *outcome, ".")
-    pages = [
-        phrase("A planner is told the rules, so it works out the values without walking."),
-        *rules_in_lines(frame.stage, frame.setup.gamma)[: len(PLANNING_PAGES) - 1],
-    ]
+    if obstacle := _obstacle(frame):
+        return obstacle
     page = bisect(PLANNING_PAGES, frame.step)
-    later = phrase("With each sweep over the cells, every value looks one more step ahead.")
-    return _obstacle(frame) or (pages[page] if page < len(pages) else later)
+    if page == 0:
+        return phrase("A planner is told the rules, so it works out the values without walking.")
+    rules = rules_in_lines(frame.stage, frame.setup.gamma) if page < len(PLANNING_PAGES) else ()
+    if page <= len(rules):
+        return rules[page - 1]
+    return phrase("With each sweep over the cells, every value looks one more step ahead.")
 
 
 def _obstacle(frame: Frame) -> Phrase:
@@ -58,14 +61,17 @@ def _opening(frame: Frame, solutions: Solutions) -> Phrase:
     if frame.step >= OPENING_PAGES[-1]:
         return ()
     stage, gamma = frame.stage, frame.setup.task_gamma
-    rules = list(rules_in_lines(stage, gamma)[:2])
+    page = bisect(OPENING_PAGES, frame.step)
+    if page == 0:
+        return task_in_words(stage, gamma, solutions.optimal)
+    rules = rules_in_lines(stage, gamma)
     no_map = phrase("It is told none of this: it learns by trial and error.")
-    if len(rules) < 2:
-        rules.append(no_map)
-    pages = [task_in_words(stage, gamma, solutions.optimal), *rules]
-    page = pages[min(bisect(OPENING_PAGES, frame.step), len(pages) - 1)]
-    longer = phrase(*page, " ", *no_map)
-    return longer if page is rules[-1] is not no_map and len(as_text(longer)) <= LINE else page
+    if page > len(rules):
+        return no_map
+    rule = rules[page - 1]
+    with_no_map = phrase(*rule, " ", *no_map)
+    is_last_page = page == len(OPENING_PAGES) - 1
+    return with_no_map if is_last_page and len(as_text(with_no_map)) <= LINE else rule
 
 
 def _new_map(frame: Frame, solutions: Solutions) -> Phrase:
@@ -140,27 +146,28 @@ def _wobble(frame: Frame, best_in: int) -> Phrase:
 
 
 def _roughly(frame: Frame, amount: float) -> str:
-    return number(float(f"{frame.stage.without_dust(amount):.2g}"))
+    return number(to_digits(float(frame.stage.without_dust(amount)), 2))
 
 
-def _verdict(frame: Frame, solutions: Solutions) -> Phrase:
-    """On the greedy path as it stands."""
-    stage, first = frame.stage, frame.first_goal
-    if _is_best(frame, solutions):
-        if _points_off_the_line(frame):
-            return phrase(
-                "It has learned the best moves. To allow for slips, some point off ", THE_LINE, "."
-            )
-        if stage.is_random:
-            return phrase(
-                "It has learned the best moves. Luck has a say, so ",
-                THE_LINE,
-                " is one way of many.",
-            )
-        if first and first.episode == 1:
-            first_try = f" Its first try took {count(first.step, 'step')}."
-            return phrase("It has learned a best path: ", THE_LINE, ".", first_try)
-        return phrase("It has learned the best moves, and ", THE_LINE, " follows them.")
+def _success(frame: Frame, solutions: Solutions) -> Phrase:
+    """If the greedy policy, as it stands, is optimal."""
+    optimal, first = solutions.optimal, frame.first_goal
+    if not optimal or frame.path.ending == "unlearned" or not frame.judgement.is_optimal(optimal):
+        return ()
+    learned = "It has learned the best moves"
+    if _points_off_the_line(frame):
+        return phrase(f"{learned}. To allow for slips, some point off ", THE_LINE, ".")
+    if frame.stage.is_random:
+        return phrase(f"{learned}. Luck has a say, so ", THE_LINE, " is one way of many.")
+    if first and first.episode == 1:
+        first_try = f" Its first try took {count(first.step, 'step')}."
+        return phrase("It has learned a best path: ", THE_LINE, ".", first_try)
+    return phrase(f"{learned}, and ", THE_LINE, " follows them.")
+
+
+def _shortfall(frame: Frame, solutions: Solutions) -> Phrase:
+    """Why the greedy path, as it stands, is not a best one."""
+    stage = frame.stage
     if _plays_safe(frame, solutions):
         return phrase("Some of its moves are random, so it keeps ", THE_LINE, " away from danger.")
     if episode := _first_best_path(frame, solutions):
@@ -183,25 +190,21 @@ def _points_off_the_line(frame: Frame) -> bool:
     return any(action is not None and not frame.greedy[state, action] for state, action in legs)
 
 
-def _is_best(frame: Frame, solutions: Solutions) -> bool:
-    optimal = solutions.optimal
-    is_whole = frame.path.ending != "unlearned"
-    return optimal is not None and is_whole and frame.judgement.is_optimal(optimal)
-
-
 def _plays_safe(frame: Frame, solutions: Solutions) -> bool:
     """Its path is longer than the optimal one, as the best path for an explorer is too."""
     optimal, exploring, stage = solutions.optimal, solutions.exploring, frame.stage
-    if not (optimal and exploring and frame.path.ending == "goal" and stage.hazards.any()):
+    if stage.is_random or not stage.hazards.any():
+        return False
+    if not (optimal and exploring and frame.path.ending == "goal"):
         return False
     shortest, careful = (len(trace_path(stage, one.route).states) for one in (optimal, exploring))
-    return not stage.is_random and min(careful, len(frame.path.states)) > shortest
+    return min(careful, len(frame.path.states)) > shortest
 
 
 def _first_best_path(frame: Frame, solutions: Solutions) -> int | None:
     """The first episode on record after which the greedy path was a shortest one on this map."""
     stage, since = frame.stage, max(frame.map_since, frame.discount_since)
-    if stage.is_random or len(stage.starts) > 1:
+    if stage.has_luck:
         return None
     fewest = fewest_steps(stage, frame.setup.task_gamma, solutions.optimal)
     milestones = frame.past.milestones

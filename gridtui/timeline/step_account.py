@@ -76,7 +76,7 @@ class StepAccount:
 
         name = f"new {table}"
         if (state, action) != (move.state, move.action) or self._is_deferred:
-            name = stage.name(state) + stage.directions[action].arrow
+            name = stage.name_of_move(state, action)
         term = future_in(update)
         source = self._source(frame, update, update.terms[term]) if term else None
         sums = sums_of(update, rule, Part(name, "changed"), term if source else None)

@@ -140,12 +140,20 @@ class Stage:
             )
         return np.full(len(self.outcomes), self.state(target))
 
+    @property
+    def has_luck(self) -> bool:
+        """Whether one policy's episodes differ, by chance on the way or at the start."""
+        return self.is_random or len(self.starts) > 1
+
     def state(self, cell: Cell) -> int:
         return cell[0] * self.width + cell[1]
 
     def name(self, state: int) -> str:
         """A cell as people read it."""
         return f"S{state}" if self.spec.labels else "({},{})".format(*divmod(state, self.width))
+
+    def name_of_move(self, state: int, action: int) -> str:
+        return self.name(state) + self.directions[action].arrow
 
     def transitions(self, state: int, action: int) -> dict[tuple[int, float], float]:
         """The chance of each distinct next state and reward."""

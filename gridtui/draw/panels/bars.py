@@ -10,6 +10,7 @@ from gridtui.draw.palette import Palette
 from gridtui.draw.state import Transport
 from gridtui.engine.learner import built_in
 from gridtui.timeline import Frame
+from gridtui.words import to_digits
 
 SHORTEST_TITLE = 12
 LONGEST_STATUS = len("2,000/s playing")
@@ -48,7 +49,7 @@ def statuses(frame: Frame, transport: Transport, palette: Palette) -> list[Line]
     speed = transport.speed_at(frame)
     forms = ["top speed", "max"]
     if math.isfinite(speed):
-        amount = f"{float(f'{speed:.2g}'):,g}" if speed < 9950 else f"{speed / 1000:.0f}k"
+        amount = f"{to_digits(speed, 2):,g}" if speed < 9950 else f"{speed / 1000:.0f}k"
         unit = frame.kind.step_name + "s" * (amount != "1")
         forms = [f"{amount} {unit}/s", f"{amount}/s"]
     state = Button(word, "toggle_play"), ink

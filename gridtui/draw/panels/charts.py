@@ -150,7 +150,7 @@ def steps(given: ChartInput) -> Chart:
         series.append(_band_per_episode(given, given.other_seeds.steps))
     course = given.first
     best = fewest_steps(course.stage, course.task.gamma, course.exact.of_task)
-    chart = steps_chart(series, best, course.stage.is_random or len(course.stage.starts) > 1)
+    chart = steps_chart(series, best, course.stage.has_luck)
     return _smoothed(chart, span)._replace(bars=len(series) == 1)
 
 

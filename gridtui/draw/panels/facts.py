@@ -7,12 +7,12 @@ from gridtui.draw import glyphs
 from gridtui.draw.canvas import Button, Line, width_of
 from gridtui.draw.palette import Ink, Palette
 from gridtui.draw.state import Exact
-from gridtui.draw.text import justify, pack
+from gridtui.draw.text import first_that_fits, justify, pack
 from gridtui.exact import Answer
 from gridtui.judging import Merit, best_merit
-from gridtui.settings import OPTIONS, brief
+from gridtui.settings import mentions
 from gridtui.timeline import Frame
-from gridtui.words import count, number, squeezed
+from gridtui.words import count, number, squeezed, to_digits
 
 
 def counter(name: str, amount: int, palette: Palette) -> Line:
@@ -21,12 +21,11 @@ def counter(name: str, amount: int, palette: Palette) -> Line:
 
 def settings_of(frame: Frame, palette: Palette) -> list[Line]:
     items: list[Line] = []
-    for option in OPTIONS:
-        for mention in brief({option: frame.options[option]}) if option in frame.options else ():
-            words = glyphs.spell(mention) if palette.ascii else mention
-            name = re.sub(r" [−\d]\S*$", "", words)  # less its number
-            spans = (name, palette.faint), (words.removeprefix(name), palette.text)
-            items.append([(Button(text, f"settings('{option}')"), ink) for text, ink in spans])
+    for option, mention in mentions(frame.options).items():
+        words = glyphs.spell(mention) if palette.ascii else mention
+        name = re.sub(r" [−\d]\S*$", "", words)  # less its number
+        spans = (name, palette.faint), (words.removeprefix(name), palette.text)
+        items.append([(Button(text, f"settings('{option}')"), ink) for text, ink in spans])
     return items
 
 
@@ -47,7 +46,7 @@ def merit_in_words(merit: Merit) -> list[str]:
     match merit.measure:
         case "worth":
             is_small = 0.001 <= abs(merit.amount) < 1
-            amount = number(float(f"{merit.amount:.3g}") if is_small else merit.amount)
+            amount = number(to_digits(merit.amount, 3) if is_small else merit.amount)
             return [f"expected return {amount}", f"return {amount}", squeezed(merit.amount, 6)]
         case "steps":
             return [_steps(merit.amount), f"{squeezed(merit.amount, 3)} steps"]
@@ -84,8 +83,7 @@ def greedy_path(
 def paths(frame: Frame, exact: Exact, width: int, palette: Palette) -> list[Line]:
     """The most telling first."""
     task, answer = frame.setup.task, exact.of_task
-    is_a_mean = frame.stage.is_random or len(frame.stage.starts) > 1
-    best_name = "Best average" if is_a_mean else "Best possible"  # luck can beat an average
+    best_name = "Best average" if frame.stage.has_luck else "Best possible"  # luck can beat it
     rows = {best_name: ["solving…" if answer is None else "none"]}
     if isinstance(answer, Answer):
         rows[best_name] = merit_in_words(best_merit(frame.stage, task.gamma, answer))
@@ -111,5 +109,4 @@ def paths(frame: Frame, exact: Exact, width: int, palette: Palette) -> list[Line
 
 def _row(name: Line, forms: list[str], ink: Ink, width: int) -> Line:
     room = width - width_of(name) - 1
-    form = next((form for form in forms if len(form) <= room), forms[-1])
-    return justify(name, [(form, ink)], width)
+    return justify(name, first_that_fits([[(form, ink)] for form in forms], room), width)

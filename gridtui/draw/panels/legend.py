@@ -3,7 +3,7 @@
 import numpy as np
 
 from gridtui.draw import glyphs
-from gridtui.draw.canvas import Button, Line, inked
+from gridtui.draw.canvas import Button, Line
 from gridtui.draw.geometry import Geometry
 from gridtui.draw.looks import wall_glyph
 from gridtui.draw.marks import Marks
@@ -46,7 +46,7 @@ def signs(
     if layer.is_optimal:
         add(glyphs.PATH[10], palette.optimal_line, "optimal path")
         add(glyphs.TIED, palette.text, "many tie")
-    table = layer.table if layer.shades_moves and palette.has_colour else None
+    table = layer.table if palette.has_colour else None
     if table is not None and (table[stage.moves] < layer.scale.far_below).any():
         add(" ", palette.hazard, "very bad move")
     if marks.glow:
@@ -76,10 +76,7 @@ def signs(
 def tiles(stage: Stage, palette: Palette) -> list[Line]:
     items: list[Line] = []
     for letter in special_letters(stage):
-        reward, ((_, ink),) = (
-            stage.tiles[letter].reward,
-            inked((tile_sign(stage, letter),), palette),
-        )
+        reward, ink = stage.tiles[letter].reward, getattr(palette, tile_sign(stage, letter).role)
         pays = ["+" * (reward > 0) + number(reward)] if reward else []
         meaning = " ".join([*filter(None, [_TILE_NAMES.get(letter)]), *pays])
         items.append([(letter, ink), (f" {meaning or 'tile'}", palette.faint)])
@@ -89,7 +86,7 @@ def tiles(stage: Stage, palette: Palette) -> list[Line]:
 def scale_line(layer: Layer, width: int, palette: Palette) -> Line:
     """Nothing, where there are no shades to explain."""
     scale, ramp = layer.scale, getattr(palette, layer.scale.ramp)
-    if not (palette.has_colour or layer.shades_moves):
+    if not palette.has_colour and layer.table is None:
         return []
     known = layer.heat[np.isfinite(layer.heat)]
     step = (scale.high - scale.low) / len(ramp)

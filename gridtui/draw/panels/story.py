@@ -63,7 +63,7 @@ def landings(frame: Frame, state: int, action: int, palette: Palette) -> Line:
     places = (f"{stage.name(to)} {chance:.0%}".removesuffix(" 100%") for to, chance in chances)
     tried = "" if frame.visits is None else f" tried {frame.visits[state, action]:,}×,"
     return [
-        (f" {stage.name(state)}{stage.directions[action].arrow} ", palette.cursor),
+        (f" {stage.name_of_move(state, action)} ", palette.cursor),
         (f"{tried} lands on {', '.join(places)}. ", palette.text),
         ("tab", palette.accent),
         (" next", palette.faint),

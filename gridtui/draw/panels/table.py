@@ -12,7 +12,7 @@ from gridtui.draw.state import Exact
 from gridtui.draw.text import justify
 from gridtui.learners import NONE
 from gridtui.timeline import Frame
-from gridtui.timeline.frame import Entry, WorkedUpdate
+from gridtui.timeline.frame import WorkedUpdate
 from gridtui.words import decimals_for, number, squeezed, with_decimals
 from gridtui.worlds.motion import ACTION_FOR
 
@@ -69,7 +69,8 @@ class CellTable:
         if not worked or worked.changed.state != self.state or len(worked.sources) != 1:
             return []
         (source,) = worked.sources
-        name = entry_name(self.frame, source)
+        stage, (state, action, _) = self.frame.stage, source
+        name = stage.name(state) if action == NONE else stage.name_of_move(state, action)
         label = [("learned from ", palette.faint), (name, palette.source)]
         if len(f"learned from {name} {number(source.value)}") > width:
             label[0] = "from ", palette.faint
@@ -170,11 +171,6 @@ class CellTable:
         return [(arrow, self._ink(action)), ("".join(words), self.palette.faint)]
 
 
-def entry_name(frame: Frame, entry: Entry) -> str:
-    arrow = "" if entry.action == NONE else frame.stage.directions[entry.action].arrow
-    return frame.stage.name(entry.state) + arrow
-
-
 def last_updates(frame: Frame, width: int, palette: Palette) -> list[Line]:
     numbers = [value for update in frame.last_updates for value in (update.old, update.new)]
     decimals = decimals_for(numbers, NUMBER_ROOM + 1)
@@ -183,6 +179,6 @@ def last_updates(frame: Frame, width: int, palette: Palette) -> list[Line]:
         old, new = (
             with_decimals(one, decimals, NUMBER_ROOM + 1) for one in (update.old, update.new)
         )
-        name = entry_name(frame, Entry(update.state, update.action, update.new))
+        name = frame.stage.name_of_move(update.state, update.action)
         lines.append(justify([(name, palette.text)], [(f"{old} to {new:>7}", palette.text)], width))
     return lines
