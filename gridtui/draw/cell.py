@@ -84,7 +84,9 @@ class DrawnCell(Canvas):
         if not bottom:
             return
         # An underline, unlike a block, can share a character with the seam on the right.
-        seam = glyphs.EDGE_RIGHT if palette.has_colour and not palette.ascii else " "
+        seam = " " if palette.ascii else glyphs.EDGE_RIGHT  # a | would look like the path
+        if not palette.has_colour:  # no shade shows where the cell ends
+            seam = glyphs.MARK
         for y in range(self.height):
             ink = Ink(palette.seam, underline=y == bottom and palette.has_colour)
             self.put(0, y, seam.rjust(self.width), ink)

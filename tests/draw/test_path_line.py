@@ -29,17 +29,18 @@ def picture(world, policy, width, height):
 
 def test_it_bends_where_the_wind_lifts_it():
     assert picture(drawn("..G S..", "wind = [0, 1, 0]"), ">>> >>>", 15, 4) == [
-        "         ┏━━G",
-        "         ┃",
-        " S►━━━━►━┛",
+        "    ┊    ┏━━G",
+        "    ┊    ┃",
+        " S►━━━━►━┛    ┊",
+        "    ┊    ┊    ┊",
     ]
 
 
 @pytest.mark.parametrize(
     ("policy", "rows"),
     [
-        ("><>", [" S►━━━━◄    G", "  ┗━━━━┛"]),
-        (">^>", [" S►━━━━▲━┓  G", "       ┗━┛"]),
+        ("><>", [" S►━━━━◄ ┊  G", "  ┗━━━━┛ ┊"]),
+        (">^>", [" S►━━━━▲━┓  G", "    ┊  ┗━┛"]),
     ],
 )
 def test_a_path_that_circles_is_drawn_as_a_ring(policy, rows):

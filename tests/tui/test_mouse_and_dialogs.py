@@ -187,3 +187,9 @@ async def test_picking_the_world_that_is_open_keeps_its_runs():
     async with viewing(episode=5) as viewer:
         await viewer.press("w", "enter")
         assert viewer.frame.episode == 5
+
+
+@in_event_loop
+async def test_the_gallery_shows_which_way_a_worlds_wind_blows():
+    async with viewing(drawn("S.. ..G", "wind = [0, -1, 0]"), first_screen="gallery") as viewer:
+        assert "⇣ wind" in viewer.text

@@ -21,12 +21,14 @@ from gridtui.engine.learner import built_in
 from gridtui.engine.setup import configure
 from gridtui.errors import InputError
 from gridtui.settings import brief
+from gridtui.timeline.briefing import wind_signs
 from gridtui.tui.screens.asking import unless_edits_are_lost
 from gridtui.tui.screens.base import QUIT, key
 from gridtui.tui.screens.dialog import Dialog
 from gridtui.tui.session import Session
 from gridtui.words import plain
 from gridtui.worlds import World
+from gridtui.worlds.spec import START
 
 LIST_WIDTH = 24
 YOURS = "Yours"
@@ -140,15 +142,12 @@ class WorldPicker(Picker):
             return
         stage, spec = world.stages[0], world.spec
         above = [[(world.title, palette.strong)], *wrap([(spec.teaches, palette.text)], width), []]
-        wind: list[Line] = (
-            [[("⇡", palette.text), (" wind", palette.faint)]] if any(stage.wind) else []
-        )
-        below = pack(
-            [[("S", palette.strong), (" start", palette.faint)]] * ("S" in stage.letters)
-            + tiles(stage, palette)
-            + wind,
-            width,
-        )
+        signs = tiles(stage, palette)
+        if START in stage.letters:
+            signs.insert(0, [(START, palette.strong), (" start", palette.faint)])
+        if any(stage.wind):
+            signs.append([(wind_signs(stage)[0], palette.text), (" wind", palette.faint)])
+        below = pack(signs, width)
         if spec.hint:
             below += wrap([("Once it is open: ", palette.accent), (spec.hint, palette.text)], width)
         geometry = fit(stage, width, max(canvas.height - len(above) - len(below), 3))
