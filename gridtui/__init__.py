@@ -3,10 +3,30 @@
 # Nothing is imported here, not even typing: until the command starts, Ctrl+C shows a traceback.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gridtui.api import InputError, Results, Solution, World, load_world, solve, train
+    from gridtui.api import (
+        Comparison,
+        InputError,
+        Results,
+        Solution,
+        World,
+        compare,
+        load_world,
+        solve,
+        train,
+    )
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Results", "Solution", "World", "load_world", "solve", "train"]
+__all__ = [
+    "Comparison",
+    "InputError",
+    "Results",
+    "Solution",
+    "World",
+    "compare",
+    "load_world",
+    "solve",
+    "train",
+]
 
 
 def __getattr__(name: str) -> object:

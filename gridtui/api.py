@@ -1,29 +1,56 @@
-"""gridtui from Python: load a world, train a learner, or solve it. See docs/python.md."""
+"""gridtui from Python: load a world, train or compare learners, or solve it. See docs/python.md."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from gridtui import exact, worlds
+from gridtui import worlds
 from gridtui.arrays import Flags, Floats
-from gridtui.engine.setup import check_used, configure, load_algorithm
+from gridtui.engine.solving import after_sweeps, exact_answer, planner_run
+from gridtui.engine.variations import Contender, Variations, contenders, names_in, usual_rivals
 from gridtui.errors import InputError
-from gridtui.experiment import Job, Results, run_job
+from gridtui.experiment import Results, run_job
+from gridtui.experiment.comparison import Comparison, jobs_for
 from gridtui.judging import trace_path
-from gridtui.settings import EPISODES, RUNS, SEED, SHARE, THREADS, OptionValue, checked
+from gridtui.settings import (
+    ADJUSTABLE,
+    EPISODES,
+    RULES,
+    RUNS,
+    SEED,
+    STEPS,
+    SWEEPS,
+    THREADS,
+    Kind,
+    OptionValue,
+    OptionValues,
+    checked,
+)
 from gridtui.worlds import MapOptions, World
+from gridtui.worlds.reading import with_rules
 
-__all__ = ["InputError", "Results", "Solution", "World", "load_world", "solve", "train"]
+__all__ = [
+    "Comparison",
+    "InputError",
+    "Results",
+    "Solution",
+    "World",
+    "compare",
+    "load_world",
+    "solve",
+    "train",
+]
 
 Named = str | os.PathLike[str]
 GivenLegend = str | Mapping[str, str]
 GivenCell = str | tuple[int, int]
+GivenReward = float | Sequence[float]  # several are drawn from
 
 
 class Solution(NamedTuple):
-    """The exact answer. Actions are in the order ↑ → ↓ ← ↗ ↘ ↙ ↖ ○."""
+    """The exact answer. Actions are in the order ↑ → ↓ ← ↗ ↘ ↙ ↖ ○; or → ←, with only those two."""
 
     values: Floats  # [row, column]; nan where no agent can stand
     q: Floats  # [row, column, action]; nan where there is no such move
@@ -40,9 +67,13 @@ def load_world(
     start: GivenCell | None = None,
     goal: GivenCell | None = None,
     like: str | None = None,
+    slip: float | None = None,
+    step_reward: GivenReward | None = None,
 ) -> World:
     """A built-in world by its name, or a world file by its path."""
-    return worlds.load_world(name, MapOptions.checked(legend, start, goal, like))
+    options = MapOptions.checked(legend, start, goal, like)
+    rules = _checked({"slip": slip, "step_reward": step_reward})
+    return worlds.load_world(name, options._replace(rules=rules))
 
 
 def train(
@@ -50,6 +81,7 @@ def train(
     algo: Named = "sarsa",
     *,
     episodes: int | None = None,
+    steps: int | None = None,
     runs: int = 1,
     seed: int = 0,
     keep_runs: bool = True,
@@ -58,56 +90,135 @@ def train(
     start: GivenCell | None = None,
     goal: GivenCell | None = None,
     like: str | None = None,
-    **settings: OptionValue,
+    **settings: object,
 ) -> Results:
     """Train as `gridtui train` does. Settings go by option name; write `lambda_` for λ."""
-    algorithm = load_algorithm(algo)
-    options = checked({name.removesuffix("_"): value for name, value in settings.items()})
-    check_used(options, [algorithm], str)
-    world = _as_world(world, MapOptions.checked(legend, start, goal, like), options.get("gamma"))
-    setup = configure(world, algorithm, options)
-    job = Job(
-        setup,
-        int(SEED.parse(seed, "seed")),
-        int(RUNS.parse(runs, "runs")),
-        setup.episodes if episodes is None else int(EPISODES.parse(episodes, "episodes")),
-        keep_runs=keep_runs,
-    )
-    if threads is not None:
-        threads = int(THREADS.parse(threads, "threads"))
-    return run_job(job, threads=threads)
+    options = _checked(settings)
+    everyone = contenders([os.fspath(algo)], {name: [value] for name, value in options.items()})
+    if len(everyone) > 1:
+        raise InputError("train takes one value for each setting; use compare for several")
+    world = _as_world(world, MapOptions.checked(legend, start, goal, like), options)
+    return _run(world, everyone, seed, runs, episodes, steps, keep_runs, threads)[0]
+
+
+def compare(
+    world: World | Named,
+    algo: Named | Iterable[Named] = (),
+    *,
+    episodes: int | None = None,
+    steps: int | None = None,
+    runs: int = 100,
+    seed: int = 0,
+    keep_runs: bool = False,
+    threads: int | None = None,
+    legend: GivenLegend | None = None,
+    start: GivenCell | None = None,
+    goal: GivenCell | None = None,
+    like: str | None = None,
+    **settings: object,
+) -> Comparison:
+    """Compare as `gridtui compare` does. `algo` and each setting may be a list."""
+    variations = _variations(settings)
+    first = {name: values[0] for name, values in variations.items()}
+    if "gamma" in variations:
+        first["gamma"] = max(map(float, variations["gamma"]))
+    world = _as_world(world, MapOptions.checked(legend, start, goal, like), first)
+    names = names_in(map(str, _listed(algo)))
+    everyone = contenders(names or usual_rivals(world), variations)
+    return _run(world, everyone, seed, runs, episodes, steps, keep_runs, threads)
 
 
 def solve(
     world: World | Named,
     *,
     gamma: float | None = None,
+    policy: Named | None = None,
+    algo: Named | None = None,
+    sweeps: int | None = None,
     step: int = 0,
     legend: GivenLegend | None = None,
     start: GivenCell | None = None,
     goal: GivenCell | None = None,
     like: str | None = None,
+    slip: float | None = None,
+    step_reward: GivenReward | None = None,
 ) -> Solution:
-    """The optimal values and policy. For a changing world, `step` picks the phase."""
-    given = None if gamma is None else float(SHARE.parse(gamma, "gamma"))
-    world = _as_world(world, MapOptions.checked(legend, start, goal, like), given)
-    stage = world.stage_at(max(step, 0))
-    discount = world.gamma if given is None else given
-    answer = exact.solve(stage, discount)
+    """The optimal values and moves, or those of `policy`. `step` picks a changing world's map.
+
+    With `sweeps`, they are what a planner has after that many, and the moves that then look best.
+    """
+    options = _checked({"gamma": gamma, "policy": policy, "slip": slip, "step_reward": step_reward})
+    world = _as_world(world, MapOptions.checked(legend, start, goal, like), options)
+    run, stage = planner_run(world, algo, options), world.stage_at(max(step, 0))
+    if (count := _whole(SWEEPS, sweeps, "sweeps")) is None:
+        answer = exact_answer(run, stage)
+    elif stage is run.stage:
+        answer = after_sweeps(run, [count])[count]
+    else:
+        raise InputError("a planner sees only a changing world's first map; leave out step")
     return Solution(
-        np.where(stage.standable, answer.values, np.nan).reshape(world.shape),
-        np.where(stage.moves, answer.q, np.nan).reshape(*world.shape, -1),
-        answer.optimal.reshape(*world.shape, -1).copy(),  # the answer itself is shared
+        stage.on_map(np.where(stage.standable, answer.values, np.nan)),
+        stage.on_map(np.where(stage.moves, answer.q, np.nan)),
+        stage.on_map(answer.optimal).copy(),  # the answer itself is shared
         [divmod(state, stage.width) for state in trace_path(stage, answer.route).states],
         answer.start_value,
         answer.expected_steps,
     )
 
 
-def _as_world(world: World | Named, options: MapOptions, gamma: OptionValue | None) -> World:
+def _run(
+    world: World,
+    everyone: Sequence[Contender],
+    seed: int,
+    runs: int,
+    episodes: int | None,
+    steps: int | None,
+    keep_runs: bool,
+    threads: int | None,
+) -> Comparison:
+    seed, runs = int(SEED.parse(seed, "seed")), int(RUNS.parse(runs, "runs"))
+    episodes, steps = _whole(EPISODES, episodes, "episodes"), _whole(STEPS, steps, "steps")
+    threads = _whole(THREADS, threads, "threads")
+    jobs = jobs_for(world, everyone, seed, runs, episodes, steps, keep_runs)
+    return Comparison([run_job(job, threads=threads) for job in jobs], everyone)
+
+
+def _whole(kind: Kind, given: int | None, name: str) -> int | None:
+    return None if given is None else int(kind.parse(given, name))
+
+
+def _checked(settings: Mapping[str, object]) -> dict[str, OptionValue]:
+    given = {_option_name(name): value for name, value in settings.items() if value is not None}
+    if isinstance(rewards := given.get("step_reward"), list | tuple | np.ndarray):
+        given["step_reward"] = f"[{','.join(map(str, rewards))}]"
+    return checked(given, known=ADJUSTABLE)
+
+
+def _option_name(keyword: str) -> str:
+    return {"lambda_": "lambda", "initial_v": "initial_q"}.get(keyword, keyword)
+
+
+def _variations(settings: Mapping[str, object]) -> Variations:
+    variations = {}
+    for keyword, given in settings.items():
+        if given is not None:
+            name = _option_name(keyword)
+            values = [value for one in _listed(given) for value in _checked({name: one}).values()]
+            if not values:
+                raise InputError(f"{keyword} has no values; give at least one, or leave it out")
+            variations[name] = list(dict.fromkeys(values))
+    return variations
+
+
+def _listed(given: object) -> list[object]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _as_world(world: World | Named, options: MapOptions, settings: OptionValues) -> World:
+    rules = {name: settings[name] for name in RULES if name in settings}
+    gamma = float(settings["gamma"]) if "gamma" in settings else None
     if not isinstance(world, World):
-        given = None if gamma is None else float(gamma)
-        return worlds.load_world(world, options._replace(gamma=given))
+        return worlds.load_world(world, options._replace(gamma=gamma, rules=rules))
     if names := list(options.as_text()):
         raise InputError(f"{names[0]} is for reading a file; give it to load_world instead")
-    return world
+    return with_rules(world, rules) if rules else world

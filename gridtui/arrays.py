@@ -5,6 +5,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+Element = TypeVar("Element", bound=np.generic)
 Number = TypeVar("Number", np.float64, np.int64)
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

@@ -7,22 +7,27 @@ _PACKAGE = Path(__file__).parent
 
 # Each is the module of that name in gridtui/learners.
 FAMILIES = {
-    "Step by step": ("sarsa", "q-learning", "expected-sarsa", "double-q"),
-    "After each episode": ("mc", "reinforce", "mc-softmax"),
+    "Step by step": ("sarsa", "q-learning", "expected-sarsa", "double-q", "actor-critic"),
+    "After each episode": ("mc", "off-policy-mc", "reinforce", "mc-softmax"),
     "Several steps back": ("n-step-sarsa", "sarsa-lambda", "q-lambda"),
     "With a model": ("dyna-q", "dyna-q-plus", "prioritized-sweeping"),
-    "Planners": ("value-iteration", "policy-iteration"),
+    "Prediction": ("td", "mc-prediction", "n-step-td", "td-lambda"),
+    "Planners": ("value-iteration", "policy-iteration", "policy-evaluation"),
 }
 ALGORITHMS = tuple(chain(*FAMILIES.values()))
 PLANNERS = FAMILIES["Planners"]
 LEARNERS = tuple(name for name in ALGORITHMS if name not in PLANNERS)
+PREDICTORS = FAMILIES["Prediction"]
+CONTROLLERS = tuple(name for name in LEARNERS if name not in PREDICTORS)
 
 # Each is the file of that name in gridtui/worlds/builtin. They stand in the order of a course.
 COURSE = {
     "Start here": ("windy", "maze"),
     "Known rules": ("teleport", "corners", "four-by-three"),
+    "Exits": ("book-grid", "bridge", "discount"),
+    "Learning values": ("random-walk", "random-walk-19"),
     "Learning to move": ("cliff", "windy-king", "windy-stay", "four-rooms"),
-    "Luck": ("windy-stochastic", "frozen-lake", "frozen-lake-8x8"),
+    "Luck": ("windy-stochastic", "frozen-lake", "frozen-lake-8x8", "noisy-grid"),
     "Learning a model": ("dyna-maze", "blocking-maze", "shortcut-maze"),
 }
 WORLDS = tuple(chain(*COURSE.values()))

@@ -92,6 +92,8 @@ class GridEnv(gymnasium.Env[int, int]):
     def render(self) -> str | None:
         if self.render_mode is None:
             return None
+        if self._state == self._stage.outside:  # it has left by an exit
+            return format_layout(self._stage.layout)
         cell = divmod(self._state, self._stage.width)
         return format_layout(self._stage.layout.with_tile(cell, AGENT))
 

@@ -1,6 +1,7 @@
 """The one description of the settings, for the command line, world files and the live panel."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from gridtui.errors import InputError, nearest
@@ -27,10 +28,14 @@ class Settings(NamedTuple):
     kappa: float = 0.001
     max_steps: int = 10_000
     gamma_t: bool = True
+    accumulating: bool = False  # a trace; otherwise it is replacing
 
     def changed(self, options: OptionValues) -> "Settings":
         """These settings, with some replaced by checked values under their option names."""
         fields: dict[str, Any] = dict(options)  # Any: each field has its own type
+        fields.pop("policy", None)  # a learner finds that in its memory
+        if "trace" in fields:
+            fields["accumulating"] = fields.pop("trace") == "accumulating"
         if "lambda" in fields:
             fields["lambda_"] = fields.pop("lambda")
         if "visits" in fields:
@@ -48,10 +53,14 @@ class Kind(NamedTuple):
     convert: Callable[[str], OptionValue]  # raises ValueError
     metavar: str
     choices: tuple[OptionValue, ...] = ()
+    may_be_a_path: bool = False
 
     def parse(self, given: object, place: str) -> OptionValue:
         try:
-            return self.convert(str(given).strip().lower().replace("−", "-"))
+            text = str(given)
+            if self.may_be_a_path and text.strip() and text.strip().lower() not in self.choices:
+                return text
+            return self.convert(text.strip().lower().replace("−", "-"))
         except ValueError:
             shown = str(given)[:40] or "empty"
             raise InputError(f"{place} must be {self.expects}, not {shown}") from None
@@ -82,13 +91,43 @@ def _number_or_range(text: str) -> OptionValue:
     return ends[0] if len(ends) == 1 else ":".join(map(written, ends))
 
 
+def _number_or_list(text: str) -> OptionValue:
+    if not re.fullmatch(r"\[.*\]|\(.*\)", text):
+        return AMOUNT.convert(text)
+    amounts = [AMOUNT.convert(part) for part in text[1:-1].removesuffix(",").split(",")]
+    if len(amounts) > MOST_STEP_REWARDS:
+        raise ValueError(text)
+    return as_list_value(amounts)
+
+
+def as_list_value(amounts: Sequence[OptionValue]) -> OptionValue:
+    """Several amounts as one value, in the form in which a world file lists them."""
+    return amounts[0] if len(amounts) == 1 else f"[{','.join(map(written, amounts))}]"
+
+
+def amounts_in(value: OptionValue) -> tuple[float, ...]:
+    return tuple(map(float, str(value).strip("[]").split(",")))
+
+
 MAX_N = 1000
+MOST_STEP_REWARDS = 20
+MOST_SWEEPS = 100_000
 SHARE = between(0, 1)
 AMOUNT = between(-(10**9), 10**9)
 START = Kind(f"{AMOUNT.expects}, or a rising range such as 0:1", _number_or_range, "X|LOW:HIGH")
+REWARDS = Kind(
+    f"{AMOUNT.expects}, or a list of up to {MOST_STEP_REWARDS} to draw from, such as [-12,10]",
+    _number_or_list,
+    "X",
+)
+NAMED_POLICY = one_of("random", "optimal")
+POLICY = NAMED_POLICY._replace(
+    expects="random, optimal or a file", metavar="random|optimal|FILE", may_be_a_path=True
+)
 SEED = between(0, 10**18, whole=True)
 EPISODES = between(1, 10**9, whole=True)
 RUNS = between(1, 10**9, whole=True)
+SWEEPS = between(0, MOST_SWEEPS, whole=True)
 STEPS = between(1, 10**15, whole=True)
 THREADS = between(1, 256, whole=True)
 
@@ -102,6 +141,7 @@ class Option(NamedTuple):
 
 
 OPTIONS = {
+    "policy": Option("policy", POLICY, "the policy whose values are wanted"),
     "epsilon": Option("ε", SHARE, "chance of a random move"),
     "alpha": Option("α", SHARE, "step size: how far each update moves a value"),
     "gamma": Option("γ", SHARE, "discount on later rewards"),
@@ -111,6 +151,9 @@ OPTIONS = {
     "visits": Option("visits", one_of("first", "every"), "which visits in an episode count"),
     "sample_average": Option("average", one_of(True, False), "average returns; ignore α", False),
     "lambda": Option("λ", SHARE, "how slowly a trace fades"),
+    "trace": Option(
+        "trace", one_of("replacing", "accumulating"), "a visit sets its trace to 1, or adds 1"
+    ),
     "n": Option("n", between(1, MAX_N, whole=True), "rewards to wait for"),
     "planning": Option("planning", between(0, 1000, whole=True), "replayed updates per step"),
     "kappa": Option("κ", SHARE, "bonus for moves long untried"),
@@ -119,6 +162,13 @@ OPTIONS = {
         "limit", between(1, 10**7, whole=True), "steps at which an episode is cut", live=False
     ),
 }
+
+# The keys of a world file that can be changed as a setting can.
+RULES = {
+    "slip": Option("slip", SHARE, "chance that a move slips another way"),
+    "step_reward": Option("step reward", REWARDS, "what each step earns"),
+}
+ADJUSTABLE = OPTIONS | RULES
 
 # For a learner's DEFAULTS: the settings of ε-greedy choice from a table of action values.
 EPSILON_GREEDY: OptionValues = {
@@ -134,18 +184,34 @@ def flag(name: str) -> str:
 
 
 def checked(
-    given: Mapping[str, object], place: Callable[[str], str] = str
+    given: Mapping[str, object],
+    place: Callable[[str], str] = str,
+    known: Mapping[str, Option] = OPTIONS,
 ) -> dict[str, OptionValue]:
     """Settings by option name, each within its range. `place` says how the user named one."""
     for name in given:
-        if name not in OPTIONS:
-            raise InputError(f"{place(name)} is not a setting; {nearest(name, OPTIONS)}")
-    return {name: OPTIONS[name].kind.parse(value, place(name)) for name, value in given.items()}
+        if name not in known:
+            raise InputError(f"{place(name)} is not a setting; {nearest(name, known)}")
+    return {name: known[name].kind.parse(value, place(name)) for name, value in given.items()}
+
+
+def checked_defaults(
+    given: Mapping[str, object], place: Callable[[str], str]
+) -> dict[str, OptionValue]:
+    """As `checked`, for the defaults in a file. Those never name another file."""
+    return checked(
+        given, place, OPTIONS | {"policy": OPTIONS["policy"]._replace(kind=NAMED_POLICY)}
+    )
+
+
+def split_values(text: str) -> list[str]:
+    """At each comma that is not inside a list."""
+    return re.split(r",(?![^\[]*\])", text)
 
 
 def written(value: OptionValue) -> str:
     """A setting's value as one would type it."""
-    return str(value).lower().removesuffix(".0")
+    return value if isinstance(value, str) else str(value).lower().removesuffix(".0")
 
 
 def rounded(value: OptionValue) -> str:
@@ -155,9 +221,10 @@ def rounded(value: OptionValue) -> str:
 
 def mentions(options: OptionValues) -> dict[str, str]:
     """By name, the settings worth a mention, such as `α 0.5`."""
+    table = "V" if "policy" in options else "Q"
     return {
-        name: _mention(name, options[name])
-        for name, option in OPTIONS.items()
+        name: _mention(name, options[name], table)
+        for name, option in ADJUSTABLE.items()
         if name in options and name != "max_steps" and options[name] != option.idle
     }
 
@@ -166,16 +233,20 @@ def brief(options: OptionValues) -> list[str]:
     return list(mentions(options).values())
 
 
-def _mention(name: str, value: OptionValue) -> str:
+def _mention(name: str, value: OptionValue, table: str) -> str:
     match name:
         case "initial_q" if ":" in str(value):
-            return f"Q starts random in {str(value).replace(':', '–')}"
+            return f"{table} starts random in {str(value).replace(':', '–')}"
         case "initial_q":
-            return f"Q starts at {rounded(value)}"
+            return f"{table} starts at {rounded(value)}"
         case "visits":
             return f"{value}-visit"
+        case "trace":
+            return str(value)
+        case "policy" if value in POLICY.choices:
+            return f"{value} policy"
         case "sample_average":
             return "sample averages"
         case "gamma_t":
             return "without γ^t"
-    return f"{OPTIONS[name].symbol} {rounded(value)}"
+    return f"{ADJUSTABLE[name].symbol} {rounded(value)}"

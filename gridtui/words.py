@@ -110,6 +110,12 @@ def fitted(value: float, room: int) -> str:
     return text if len(text) <= room else squeezed(value, room)
 
 
+def percent(share: float) -> str:
+    """Never rounded to 0% or 100%, unless it is."""
+    is_near_an_end = 0 < share < 0.02 or 0.98 < share < 1
+    return f"{100 * share:.4g}%" if is_near_an_end else f"{share:.0%}"
+
+
 def count(amount: float, noun: str) -> str:
     """`1 step`, `1,200 steps`, `10.96 steps`."""
     text = _without_zeros(f"{amount:,.2f}" if amount < 100 else f"{amount:,.1f}")

@@ -2,49 +2,58 @@
 
 from gridtui import catalog
 from gridtui.cli.loading import world_in
-from gridtui.cli.options import Given
+from gridtui.cli.options import Given, settings_in
 from gridtui.cli.printing import page_for, print_json
-from gridtui.engine.learner import Planner, built_in
+from gridtui.engine.learner import built_in
 from gridtui.engine.planner_run import PlannerRun
-from gridtui.engine.setup import configure, load_algorithm
-from gridtui.errors import InputError
-from gridtui.exact import solve
-from gridtui.report.solving import print_solution, print_sweeps, solution_record
-from gridtui.worlds import World, load_world
-
-MOST_SWEEPS = 100_000
+from gridtui.engine.solving import after_sweeps, exact_answer, planner_run
+from gridtui.report.solving import (
+    print_settling,
+    print_solution,
+    print_sweeps,
+    solution_record,
+    sweeps_record,
+)
+from gridtui.settings import MOST_SWEEPS, flag
+from gridtui.worlds import load_world
 
 
 def print_answer(given: Given) -> None:
-    world = world_in(given)
-    gamma = world.gamma if given["gamma"] is None else given["gamma"]
-    try:
-        answers = [solve(stage, gamma) for stage in world.stages]
-    except InputError as error:
-        raise InputError(f"{world.name}: {error}") from None
-    run = _sweep_until_settled(world, gamma, given["algo"]) if given["algo"] else None
+    run = planner_run(world_in(given), given["algo"], settings_in(given), flag)
+    if given["sweeps"]:
+        _print_after_sweeps(given, run)
+    else:
+        _print_exact(given, run)
+
+
+def _print_exact(given: Given, run: PlannerRun) -> None:
+    answers = [exact_answer(run, stage) for stage in run.setup.world.stages]
+    if given["algo"]:
+        run.advance(MOST_SWEEPS)
     if given["json"]:
-        record = solution_record(world, gamma, answers)
-        if run:
+        record = solution_record(run.setup.task, answers)
+        if given["algo"]:
             record["sweeps"] = run.sweeps if run.plan.settled else None
-        print_json(record, world.origin.notes)
+        _print_record(record, run)
         return
     page = page_for(given)
-    print_solution(page, world, gamma, answers)
-    if run:
-        print_sweeps(page, run, answers[0])
+    print_solution(page, run.setup.task, answers)
+    if given["algo"]:
+        print_settling(page, run, answers[0])
 
 
-def _sweep_until_settled(world: World, gamma: float, name: str) -> PlannerRun:
-    planner = load_algorithm(name)
-    if not isinstance(planner, Planner):
-        raise InputError(
-            f"--algo {name} learns from experience, but solve takes only a planner; "
-            f"use gridtui train {world.name} --algo {name}"
-        )
-    run = PlannerRun(configure(world, planner, {"gamma": gamma}), planner)
-    run.advance(MOST_SWEEPS)
-    return run
+def _print_after_sweeps(given: Given, run: PlannerRun) -> None:
+    after = after_sweeps(run, given["sweeps"])
+    if given["json"]:
+        _print_record(sweeps_record(run, after), run)
+    else:
+        print_sweeps(page_for(given), run, after)
+
+
+def _print_record(record: dict[str, object], run: PlannerRun) -> None:
+    if run.plan.improvements is not None:
+        record["improvements"] = run.plan.improvements
+    print_json(record, run.setup.world.origin.notes)
 
 
 def print_catalog(given: Given) -> None:

@@ -10,11 +10,16 @@ from gridtui.cli import options
 from gridtui.cli.group import WatchByDefault
 from gridtui.errors import InputError, nearest
 from gridtui.files import write_new
+from gridtui.settings import RULES, SWEEPS
 
 # Any, in this file: click passes each option as its type converted it.
 
 ONE_LEARNER = "A learner from gridtui list, or your own .py file."
-MANY_LEARNERS = "Repeat it for each learner.  [default: the world's own]"
+MANY_LEARNERS = (
+    "Repeat it for each learner. NAME:alpha=0.1,0.2 gives one values of its own.  "
+    "[default: the world's own]"
+)
+SWEEP_COUNTS = "Print the planner's values after this many sweeps, in place of the exact ones."
 
 
 @click.group(
@@ -66,7 +71,7 @@ def watch(**given: Any) -> None:
     params=[
         options.world(),
         options.algo(MANY_LEARNERS, many=True),
-        *options.learning(),
+        *options.learning(many=True),
         *options.map_reading(),
         *options.watching(),
     ]
@@ -75,12 +80,13 @@ def race(**given: Any) -> None:
     """Watch learners side by side, on one seed and one clock.
 
     \b
-    Example:
+    Examples:
       gridtui race cliff --algo sarsa --algo q-learning
+      gridtui race random-walk --algo td --alpha 0.05,0.3
     """
     from gridtui.cli.watching import open_screen
 
-    open_screen(given, options.names_in(given["algo"]), racing=True)
+    open_screen(given, given["algo"], racing=True)
 
 
 @gridtui.command(
@@ -88,7 +94,7 @@ def race(**given: Any) -> None:
         options.world(),
         options.algo(ONE_LEARNER),
         *options.learning(),
-        click.Option(["--tables"], is_flag=True, help="Also print the Q table and each episode."),
+        click.Option(["--tables"], is_flag=True, help="Also print the table and each episode."),
         *options.map_reading(),
         *options.batch(runs=1),
     ]
@@ -112,6 +118,7 @@ def train(**given: Any) -> None:
         options.algo(MANY_LEARNERS, many=True),
         *options.learning(many=True),
         *options.map_reading(),
+        *options.sweeping(),
         *options.batch(runs=100),
     ]
 )
@@ -132,7 +139,8 @@ def compare(**given: Any) -> None:
     params=[
         options.world(),
         options.algo("A planner, to count the sweeps that it needs."),
-        options.setting("gamma"),
+        click.Option(["--sweeps"], type=options.Checked(SWEEPS, many=True), help=SWEEP_COUNTS),
+        *map(options.setting, ("policy", "gamma", *RULES)),
         *options.map_reading(),
         options.as_json(),
         *options.look(),
@@ -142,8 +150,10 @@ def solve(**given: Any) -> None:
     """Print the exact values, policy and path.
 
     \b
-    Example:
+    Examples:
       gridtui solve frozen-lake --gamma 1
+      gridtui solve bridge --slip 0.01
+      gridtui solve corners --policy random --sweeps 10
     """
     from gridtui.cli.answers import print_answer
 

@@ -10,23 +10,22 @@ from pathlib import Path
 import click
 
 from gridtui.cli.loading import world_in
-from gridtui.cli.options import Given, as_list, names_in, settings_in
+from gridtui.cli.options import Given, variations_given
 from gridtui.cli.printing import page_for, print_json, tell
 from gridtui.engine import compiler
-from gridtui.engine.setup import check_used, load_algorithm, opening_algorithm, require_learner
+from gridtui.engine.setup import opening_algorithm
+from gridtui.engine.variations import Variations, contenders, names_in, usual_rivals, variations_in
+from gridtui.errors import InputError
 from gridtui.experiment import Job, run_job
-from gridtui.experiment.comparison import Comparison, Variations, setups_for
-from gridtui.experiment.job import check_size
+from gridtui.experiment.comparison import ChartWishes, Comparison, axis_for, jobs_for
 from gridtui.report.data import comparison_record, tables_record, training_record
 from gridtui.report.output import check_outputs, needs_every_run, write_output
 from gridtui.settings import flag
 
 
 def train(given: Given) -> None:
-    variations = {name: [value] for name, value in settings_in(given).items()}
-    names = [given["algo"]] if given["algo"] else []
-    (results,) = _run(given, names, variations, many=False).results
-    tables = given["tables"] or results.job.setup.world.spec.labels
+    (results,), _ = _run(given, [given["algo"]] if given["algo"] else [], many=False)
+    tables = given["tables"] or results.job.setup.world.spec.labels is True
     if given["json"]:
         record = training_record(results) | (tables_record(results) if tables else {})
         print_json(record, results.job.setup.world.origin.notes)
@@ -37,43 +36,60 @@ def train(given: Given) -> None:
 
 
 def compare(given: Given) -> None:
-    variations = {name: as_list(value) for name, value in settings_in(given).items()}
-    comparison = _run(given, names_in(given["algo"]), variations, many=True)
+    comparison, wishes = _run(given, names_in(given["algo"]), many=True)
     if given["json"]:
         print_json(comparison_record(comparison), comparison.task.world.origin.notes)
     else:
         from gridtui.report.comparing import print_comparison
 
-        print_comparison(page_for(given), comparison, given["chart"])
+        print_comparison(page_for(given), comparison, wishes)
 
 
-def _run(given: Given, names: Sequence[str], variations: Variations, many: bool) -> Comparison:
-    world = world_in(given)
+def _run(given: Given, names: Sequence[str], many: bool) -> tuple[Comparison, ChartWishes]:
+    world, variations = world_in(given), variations_given(given)
     paths = [Path(name) for name in given["out"]]
     check_outputs(paths)
-
     # What a user's learner prints must not end up among the results.
     with redirect_stdout(sys.stderr):
         opening = opening_algorithm(world, variations, must_learn=True)
-        usual = world.learners[:3] if many else [opening.name]
-        learners = [require_learner(load_algorithm(name), world.name) for name in names or usual]
-        check_used(variations, learners, flag)
-        setups = setups_for(world, learners, variations)
-        episodes = given["episodes"] or given["steps"] or min(setup.episodes for setup in setups)
-        shape = given["seed"], given["runs"], episodes, given["steps"], needs_every_run(paths)
-        jobs = [Job(setup, *shape) for setup in setups]
-        check_size(jobs)
+        usual = usual_rivals(world) if many else [opening.name]
+        everyone = contenders(names or usual, variations, flag)
+        if len(everyone) > 1 and not many:
+            raise InputError("train takes one value for each setting; use compare for several")
+        wishes = ChartWishes(
+            given["chart"], axis_for(everyone, given.get("axis")), given.get("scale")
+        )
+        _check_scale(wishes, variations_in(everyone))
+        extent = given["seed"], given["runs"], given["episodes"], given["steps"]
+        jobs = jobs_for(world, everyone, *extent, needs_every_run(paths))
+        _check_chart(wishes.kind, jobs[0])
         with _progress_bar(len(jobs)) as show:
             results = []
             for jobs_done, job in enumerate(jobs):
                 results.append(run_job(job, partial(show, jobs_done), given["threads"]))
-
     for cause in set(compiler.failures.values()):
         tell(f"Numba failed ({cause}), so this was interpreted: slower, with the same results")
-    comparison = Comparison(results, variations)
+    comparison = Comparison(results, everyone)
     for path in paths:
-        write_output(path, comparison, given["chart"], stacked=many)
-    return comparison
+        write_output(path, comparison, wishes, stacked=many)
+    return comparison, wishes
+
+
+def _check_scale(wishes: ChartWishes, variations: Variations) -> None:
+    if wishes.scale and not wishes.axis:
+        raise InputError("--scale is for a sweep; give a setting several numbers, with commas")
+    if wishes.axis and wishes.scale == "log" and min(map(float, variations[wishes.axis])) <= 0:
+        raise InputError(
+            f"--scale log has no place for a {flag(wishes.axis)} of 0 or less; "
+            "leave that value out, or use --scale linear"
+        )
+
+
+def _check_chart(kind: str | None, job: Job) -> None:
+    if kind in ("error", "values") and not job.setup.policy:
+        raise InputError(f"--chart {kind} is for prediction; use it with a learner such as td")
+    if kind == "values" and not job.setup.world.stages[0].is_corridor:
+        raise InputError("--chart values is for a corridor, such as random-walk; use --chart error")
 
 
 @contextmanager

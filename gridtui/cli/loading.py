@@ -6,6 +6,7 @@ import click
 
 from gridtui.cli.options import Given, as_list
 from gridtui.errors import InputError
+from gridtui.settings import RULES, flag
 from gridtui.worlds import MapOptions, World, load_world
 from gridtui.worlds.reading import NeedsOptions
 
@@ -19,6 +20,11 @@ def world_in(given: Given, otherwise: str = "") -> World:
         raise InputError(f"{options.as_flags()[0]} needs a map; name its file first")
     if given["gamma"] is not None:
         options = options._replace(gamma=max(as_list(given["gamma"])))
+    # Of several values, the first. The others make worlds of their own from this one.
+    rules = {name: as_list(given[name])[0] for name in RULES if given[name] is not None}
+    if rules and not given["world"]:
+        raise InputError(f"{flag(next(iter(rules)))} needs a world; name one first")
+    options = options._replace(rules=rules)
     try:
         return load_world(given["world"] or otherwise, options)
     except NeedsOptions as error:

@@ -7,7 +7,18 @@ import click
 from click.shell_completion import CompletionItem
 
 from gridtui import catalog
-from gridtui.settings import EPISODES, OPTIONS, RUNS, SEED, STEPS, THREADS, Kind, flag
+from gridtui.settings import (
+    ADJUSTABLE,
+    EPISODES,
+    OPTIONS,
+    RUNS,
+    SEED,
+    STEPS,
+    THREADS,
+    Kind,
+    flag,
+    split_values,
+)
 
 # Any: click hands a command whatever each option converted to.
 Given = dict[str, Any]
@@ -29,7 +40,8 @@ class Checked(click.ParamType[object]):
         place = param.opts[0] if param else "the value"
         if not self.many:
             return self.kind.parse(value, place)
-        return list(dict.fromkeys(self.kind.parse(part, place) for part in str(value).split(",")))
+        parts = split_values(str(value))
+        return list(dict.fromkeys(self.kind.parse(part, place) for part in parts))
 
 
 def names_or_files(names: Iterable[str], incomplete: str) -> list[CompletionItem]:
@@ -75,22 +87,28 @@ def checked(name: str, kind: Kind, text: str, default: object = None) -> click.P
 
 
 def setting(name: str, many: bool = False) -> click.Parameter:
-    option = OPTIONS[name]
+    option = ADJUSTABLE[name]
     text = option.help[0].upper() + option.help[1:] + "."
     for letter, spelled in (("ε", "epsilon"), ("α", "alpha"), ("γ", "gamma")):
         text = text.replace(letter, spelled)  # help is ASCII, for any terminal
     if option.kind.choices == (True, False):
         return click.Option([f"{flag(name)}/{flag('no_' + name)}"], default=None, help=text)
-    return click.Option([flag(name)], type=Checked(option.kind, many), help=text)
+    flags = [flag(name), *["--initial-v"] * (name == "initial_q")]
+    return click.Option(flags, type=Checked(option.kind, many), help=text)
 
 
 def learning(many: bool = False) -> list[click.Parameter]:
     seed = checked("--seed", SEED, "The same seed gives the same run.", 0)
-    return [seed, *(setting(name, many) for name in OPTIONS)]
+    return [seed, *(setting(name, many) for name in ADJUSTABLE)]
 
 
 def settings_in(given: Given) -> Given:
     return {name: given[name] for name in OPTIONS if given.get(name) is not None}
+
+
+def variations_given(given: Given) -> Given:
+    """A list of values for each setting or rule that was given."""
+    return {name: as_list(given[name]) for name in ADJUSTABLE if given.get(name) is not None}
 
 
 def as_list(value: Any) -> list[Any]:
@@ -132,7 +150,7 @@ def as_json() -> click.Parameter:
 
 
 def batch(runs: int) -> list[click.Parameter]:
-    charts = click.Choice(["steps", "return", "progress"], case_sensitive=False)
+    charts = click.Choice(["steps", "return", "progress", "error", "values"], case_sensitive=False)
     saving = "Also save a .csv, .npz, .png, .svg or .pdf. May be repeated."
     return [
         checked("--episodes", EPISODES, "Per run.  [default: the world's, or 500]"),
@@ -146,6 +164,10 @@ def batch(runs: int) -> list[click.Parameter]:
     ]
 
 
-def names_in(given: Iterable[str]) -> list[str]:
-    """The learners of a repeated `--algo`, each of which may be a comma-separated list."""
-    return list(dict.fromkeys(name.strip() for names in given for name in names.split(",")))
+def sweeping() -> list[click.Parameter]:
+    axis = "The setting to draw the score against.  [default: the one with most values]"
+    scales = click.Choice(["log", "linear"], case_sensitive=False)
+    return [
+        click.Option(["--axis"], metavar="SETTING", help=axis),
+        click.Option(["--scale"], type=scales, help="Of that axis.  [default: as its values lie]"),
+    ]

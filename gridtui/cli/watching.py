@@ -7,31 +7,37 @@ from collections.abc import Sequence
 from gridtui import catalog
 from gridtui.cli.detecting import detect_ascii, detect_colours
 from gridtui.cli.loading import world_in
-from gridtui.cli.options import Given, settings_in
+from gridtui.cli.options import Given, as_list, settings_in, variations_given
 from gridtui.cli.printing import tell
 from gridtui.cli.visitors import visitors_wishes
-from gridtui.engine.setup import check_used, load_algorithm, opening_algorithm, require_learner
+from gridtui.engine.setup import (
+    check_used,
+    configure,
+    load_algorithm,
+    opening_algorithm,
+)
 from gridtui.errors import InputError, nearest
-from gridtui.settings import flag
+from gridtui.settings import POLICY, flag
 from gridtui.tui.allowance import KIOSK, OWNER
 from gridtui.tui.request import FirstScreen, Request
-from gridtui.worlds.spec import MOST_RACERS
 
 
 def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
     allowance = KIOSK if given["kiosk"] else OWNER
     if given["kiosk"]:
-        _check_built_in(given["world"], names)
+        _check_built_in(given, names)
         given = {**given, **visitors_wishes(os.environ.get("SSH_ORIGINAL_COMMAND", ""))}
     world = world_in(given, otherwise=catalog.WORLDS[0])
-    usual = world.racers if racing else [opening_algorithm(world, settings_in(given)).name]
-    algorithms = [load_algorithm(name) for name in names or usual]
     if racing:
-        for algorithm in algorithms:
-            require_learner(algorithm, world.name)
-        if not 2 <= len(algorithms) <= MOST_RACERS:
-            raise InputError(f"a race takes 2 to {MOST_RACERS} learners; give --algo for each")
-    check_used(settings_in(given), algorithms, flag)
+        from gridtui.cli.racing import racers_for, shared_by
+
+        racers = racers_for(world, names, variations_given(given))
+        algorithms, options = [racer.algorithm for racer in racers], shared_by(racers)
+    else:
+        racers, options = [], settings_in(given)
+        algorithms = [load_algorithm(names[0]) if names else opening_algorithm(world, options)]
+        check_used(options, algorithms, flag)
+        configure(world, algorithms[0], options).task.check()
     if (given["episode"] or 1) > allowance.last_episode:
         raise InputError(f"--episode must be from 1 to {allowance.last_episode:,} under --kiosk")
     _check_terminal(world.name)
@@ -40,7 +46,8 @@ def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
     request = Request(
         world=world,
         algorithms=algorithms if names or racing else (),
-        options=settings_in(given),
+        options=options,
+        racers=racers,
         seed=given["seed"],
         first_screen="race" if racing else first_screen,
         paused=given["paused"],
@@ -56,8 +63,10 @@ def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
     launch(request, tell)
 
 
-def _check_built_in(world: str | None, learners: Sequence[str]) -> None:
-    strangers = [name for name in learners if name not in catalog.ALGORITHMS]
+def _check_built_in(given: Given, learners: Sequence[str]) -> None:
+    world, names = given["world"], (name for names in learners for name in names.split(","))
+    strangers = [name for name in names if name not in catalog.ALGORITHMS]
+    strangers += [name for name in as_list(given["policy"] or []) if name not in POLICY.choices]
     if world and world not in catalog.WORLDS:
         strangers.append(world)
     if strangers:

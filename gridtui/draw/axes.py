@@ -8,8 +8,10 @@ import numpy as np
 
 from gridtui.arrays import Floats
 from gridtui.draw.scales import round_inward, round_outward
+from gridtui.judging.scores import DIVERGED
 
 EIGHTH = 1 / 8
+REFERENCE = -1  # as a pen: the plain one, for what the other curves should be
 TOO_CLOSE = 1e-3  # as a share of their size: the two ends would get the same label
 LEAST_RANGE = 4  # of bars on a log scale: the top of the axis, over the lowest bar
 
@@ -19,6 +21,7 @@ class Series(NamedTuple):
     x: Floats
     y: Floats | None
     band: tuple[Floats, Floats] | None = None
+    pen: int | None = None  # which of the palette's series it is drawn as, if not the next
 
 
 class Level(NamedTuple):
@@ -41,6 +44,11 @@ class Chart(NamedTuple):
     marks: Sequence[tuple[float, str]] = ()  # moments on the x axis
     ticks: Sequence[float] = ()  # the x values, where they are a few settings
     empty: str = ""  # what to say while there is nothing to draw
+    log_x: bool = False
+    tick_names: Sequence[str] = ()  # in place of their numbers
+    span: tuple[float, float] | None = None  # the x range, of a plot that stands over its cells
+    limits: tuple[float, float] | None = None  # the least y range, to hold it still
+    ceiling: float | None = None  # hide what is far above the part that matters
     floor: float | None = None  # hide what is far below the part that matters
     better: str = ""  # which way is better
     place: str = ""  # in the round of charts, such as 1/6
@@ -54,9 +62,14 @@ class Axes(NamedTuple):
     high: float
     log: bool
     is_clipped: bool  # some values lie below `low`
+    is_capped: bool = False  # some lie above `high`
+    log_x: bool = False
 
     def across(self, x: Floats) -> Floats:
-        return (x - self.left) / (self.right - self.left)
+        bend = np.log if self.log_x else np.asarray
+        left, right = bend(self.left), bend(self.right)
+        share: Floats = (bend(x) - left) / (right - left)
+        return share
 
     def up(self, y: Floats | float) -> Floats:
         bend = np.log if self.log else np.asarray
@@ -86,22 +99,31 @@ class Axes(NamedTuple):
 def fit_axes(chart: Chart, series: list[Series]) -> Axes:
     heights = _heights(chart, series)
     low, high = _limits(chart, heights)
-    is_clipped = bool((heights < low).any())
-    if chart.ticks:
-        return Axes(min(chart.ticks), max(chart.ticks), low, high, chart.log, is_clipped)
+    is_infinite = any(np.isposinf(one.y).any() for one in series if one.y is not None)
+    upright = (
+        low,
+        high,
+        chart.log,
+        bool((heights < low).any()),
+        is_infinite or heights.max(initial=high) > high,
+    )
+    if chart.span or chart.ticks:
+        left, right = chart.span or (min(chart.ticks), max(chart.ticks))
+        return Axes(left, max(right, left + 1e-9), *upright, chart.log_x)
     last = max(float(one.x[-1]) for one in series)
     right = round_outward(max(last, 10, *(x for x, _ in chart.marks)))
-    return Axes(0, right, low, high, chart.log, is_clipped)
+    return Axes(0, right, *upright)
 
 
 def _heights(chart: Chart, series: list[Series]) -> Floats:
     """Those that the axis should hold."""
     parts: list[Floats] = [np.array([level.value for level in (chart.level, chart.aim) if level])]
+    parts.append(np.array(chart.limits or ()))
     for one in series:
         # A curve's own band may be cut off: one wild run must not flatten every curve.
         parts += [one.y] if one.y is not None else one.band or ()
     heights = np.concatenate(parts)
-    heights = heights[np.isfinite(heights)]
+    heights = heights[np.abs(heights) < DIVERGED]
     return heights[heights > 0] if chart.log else heights
 
 
@@ -110,6 +132,8 @@ def _limits(chart: Chart, heights: Floats) -> tuple[float, float]:
     if chart.floor is not None and chart.floor < high:
         low = max(low, chart.floor)
 
+    if chart.ceiling is not None and chart.ceiling > low:
+        high = min(high, chart.ceiling)
     best = chart.level.value if chart.level else None
     if chart.bars and chart.log:
         # A bar stands on a base well below it, so that small gaps look small.
@@ -158,6 +182,19 @@ def return_chart(series: Sequence[Series], name: str) -> Chart:
             floor = None
     return Chart(
         f"{name.capitalize()} per episode", "episode", series, floor=floor, better="higher"
+    )
+
+
+def error_chart(series: Sequence[Series], first_error: float) -> Chart:
+    """To end up far worse than at first is to diverge, which would flatten the other curves."""
+    return Chart(
+        "Error of the values",
+        "episode",
+        series,
+        y_name="RMS error of the values",
+        limits=(0, first_error),
+        ceiling=2 * first_error or None,
+        better="lower",
     )
 
 

@@ -19,6 +19,7 @@ class Look(NamedTuple):
     middle: str = ""
     is_a_number: bool = False  # the middle is
     marker: str = ""  # beside the middle: the agent, or the tile's letter
+    pointer: str = ""  # beside a number: the move that a given policy makes
     solid: Ink | None = None  # the whole cell in this one ink
     fill: str = ""  # a texture
     wind: int = 0
@@ -34,7 +35,7 @@ class Look(NamedTuple):
 
 def room_for_a_move(actions: int, width: int, height: int) -> int:
     """The characters for each move's number inside a cell; 0 if they do not fit."""
-    room = (width - 1) // 2 if actions == 4 else (width - 2) // 3
+    room = (width - 1) // 2 if actions <= 4 else (width - 2) // 3
     return room if height >= 3 and room >= 3 else 0
 
 
@@ -60,6 +61,7 @@ class DrawnCell(Canvas):
         self._draw_sides()
         self._draw_middle()
         self._draw_note()
+        self._draw_pointer()
         if seams:
             self._draw_walls()
         if look.has_cursor and not palette.has_colour:
@@ -114,7 +116,8 @@ class DrawnCell(Canvas):
     def _draw_sides(self) -> None:
         """Each move's number, on its own side."""
         inside, last_row = self.inside, self.height - 1 - (self.height > 4)
-        for side, way in zip(self.look.sides, DIRECTIONS, strict=False):
+        for side in self.look.sides:
+            way = side.way
             x = {-1: 0, 0: (inside - len(side.number) + 1) // 2, 1: inside}[way.right]
             y = {-1: 0, 0: self.middle_row, 1: last_row}[way.down]
             self._write(x, y, side.number, "strong" if side.is_best else "quiet")
@@ -175,6 +178,15 @@ class DrawnCell(Canvas):
             self._write(0, 0, note, pen)
         elif len(note) > 1 and look.solid:
             self._write(0, 0, f"{look.marker or look.middle} {note}".center(self.inside), pen)
+
+    def _draw_pointer(self) -> None:
+        """Below the number; in a cell of one row, before it if there is room."""
+        pointer, y = self.look.pointer, min(self.middle_row + 1, self.height - 1)
+        if pointer and self.height > 1:
+            x = (self.inside - 1) // 2 if self.inside > 4 else len(self.look.marker)
+            self._write(x, y, pointer, "strong")
+        elif pointer and self.chars[0][0] == " ":
+            self._write(0, 0, pointer, "strong")
 
     def _draw_cursor(self) -> None:
         """In brackets: below the contents where there is a row to spare, to hide nothing."""

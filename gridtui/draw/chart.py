@@ -6,9 +6,9 @@ import numpy as np
 
 from gridtui.draw import glyphs
 from gridtui.draw.axes import Axes, Chart, Level, Series, fit_axes
-from gridtui.draw.canvas import Button, Canvas, Line, Spot, width_of
+from gridtui.draw.canvas import Button, Canvas, Line, Span, Spot, width_of
 from gridtui.draw.palette import Palette
-from gridtui.draw.plot import Plot, band_key, in_bars, level_glyph, row_at, series_key
+from gridtui.draw.plot import Plot, band_key, in_bars, level_glyph, pen_of, row_at, series_key
 from gridtui.draw.text import pack, wrap
 from gridtui.words import fitted, number
 
@@ -24,7 +24,7 @@ def draw_chart(chart: Chart, width: int, height: int, palette: Palette) -> Canva
     axes = fit_axes(chart, series) if series else None
     if chart.bars and axes and axes.right > width - AXIS_WIDTH - SIDE_WIDTH * (height <= LOW_ROWS):
         chart = chart._replace(title=f"{chart.title}, averaged")  # several to a bar
-    margin = _room_for_names(chart, width, height, palette)
+    margin = 0 if chart.span else _room_for_names(chart, width, height, palette)
     if height <= LOW_ROWS and width > 2 * SIDE_WIDTH:
         left, top = _draw_side(canvas, chart), 0
     else:
@@ -35,7 +35,7 @@ def draw_chart(chart: Chart, width: int, height: int, palette: Palette) -> Canva
         canvas.write_lines(left + AXIS_WIDTH, max((height + top - len(lines)) // 2, top), lines)
         return canvas
 
-    has_x_axis = height - top > 2
+    has_x_axis = height - top > 2 and not chart.span
     rows, left = max(height - top - has_x_axis, 1), left + AXIS_WIDTH
     if chart.bars and len(series) == 1:  # a bar may be the mean of several, and so lower than any
         axes = fit_axes(chart, [in_bars(series[0], axes, width - left - margin)])
@@ -50,7 +50,7 @@ def draw_chart(chart: Chart, width: int, height: int, palette: Palette) -> Canva
     _draw_y_axis(canvas, chart, plot, labelled, left - AXIS_WIDTH, top)
     if has_x_axis:
         _draw_x_axis(canvas, chart, plot, left)
-    else:  # only its last tick, where the plot leaves room
+    elif not chart.span:  # only its last tick, where the plot leaves room
         tick = f"{chart.x_name} {number(axes.right)}"
         if plot.is_blank(0, -len(tick), plot.width):
             canvas.put(left + plot.width - len(tick), top, tick, palette.faint)
@@ -76,7 +76,7 @@ def _fill(plot: Plot, chart: Chart, alone: bool) -> dict[int, tuple[int, int]]:
             if chart.bars and len(chart.series) == 1:
                 plot.draw_bars(one.x, one.y)
             else:
-                ends[index] = plot.draw_curve(one.x, one.y, index, alone)
+                ends[index] = plot.draw_curve(one.x, one.y, pen_of(chart.series, index), alone)
     plot.draw_marks(chart.marks)
     return ends
 
@@ -110,7 +110,11 @@ def _draw_names(
             x = left + ends[index][0] + 2
             if not canvas.is_blank(top + row, x, beyond_all):  # another curve is there
                 x = beyond_all
-            canvas.put(x, top + row, *series_key(canvas.palette, index, chart.series[index].name))
+            canvas.put(x, top + row, *_key(chart, index, canvas.palette))
+
+
+def _key(chart: Chart, index: int, palette: Palette) -> Span:
+    return series_key(palette, pen_of(chart.series, index), chart.series[index].name)
 
 
 def _last(series: Series) -> float:
@@ -136,6 +140,10 @@ def _notes(chart: Chart, axes: Axes | None, palette: Palette) -> list[Line]:
             notes.append([(f"{line} {level.name} {number(level.value)}", palette.faint)])
     if axes and axes.is_clipped:
         notes.append([(f"{glyphs.OFF_THE_SCALE} off the scale", palette.faint)])
+    if axes and axes.is_capped:
+        notes.append([(f"{glyphs.ABOVE_THE_SCALE} off the scale", palette.faint)])
+    if chart.log_x:
+        notes.append([(f"{chart.x_name} on a log scale", palette.faint)])
     bands = [one for one in chart.series if one.y is None]
     return [[band_key(palette), (f" {one.name}", palette.faint)] for one in bands] + notes
 
@@ -164,7 +172,7 @@ def _draw_heading(canvas: Canvas, chart: Chart, axes: Axes | None, has_key: bool
     items = _title(chart, palette)
     if has_key:
         named = [(index, one) for index, one in enumerate(chart.series) if one.y is not None]
-        items += [[series_key(palette, index, one.name)] for index, one in named if one.name]
+        items += [[_key(chart, index, palette)] for index, one in named if one.name]
     lines = pack(items + _notes(chart, axes, palette), canvas.width)[: max(canvas.height - 5, 1)]
     canvas.write_lines(0, 0, lines)
     if chart.place:
@@ -195,8 +203,8 @@ def _draw_y_axis(canvas: Canvas, chart: Chart, plot: Plot, ends: Axes, x: int, t
 def _draw_x_axis(canvas: Canvas, chart: Chart, plot: Plot, left: int) -> None:
     axes, y, ink = plot.axes, canvas.height - 1, canvas.palette.faint
     free = canvas.put(max(left - len(chart.x_name) - 1, 0), y, chart.x_name, ink) + 1
-    for tick in sorted(chart.ticks) or [0, *_even_ticks(axes.right)]:
-        text = number(tick)
+    for index, tick in enumerate(sorted(chart.ticks) or [0, *_even_ticks(axes.right)]):
+        text = chart.tick_names[index] if chart.tick_names else number(tick)
         x = left + int(axes.across(np.array(tick)) * plot.width) - len(text) // 2
         x = min(max(x, left), left + plot.width - len(text))
         if x >= free or tick == axes.left:

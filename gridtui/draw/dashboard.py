@@ -13,16 +13,16 @@ from gridtui.draw.panels.charts import draw_run_chart
 from gridtui.draw.panels.headline import headline, news
 from gridtui.draw.panels.regions import Regions, divide
 from gridtui.draw.panels.story import landings, story
-from gridtui.draw.panels.table import CellTable, last_updates
+from gridtui.draw.panels.table import last_updates
+from gridtui.draw.panels.tasks import panels_for
 from gridtui.draw.state import Exact, ViewState
 from gridtui.draw.text import pack, stack, wrap
-from gridtui.draw.views import VIEWS, Layer
+from gridtui.draw.views import ROOM_FOR_DIGITS, VIEWS, Layer
 from gridtui.judging import trace_path
 from gridtui.learners import NONE
 from gridtui.timeline import Frame
 from gridtui.timeline.frame import STEPS_ALOUD, WorkedUpdate
 
-ROOM_FOR_DIGITS = 3
 WIDEST_TEXT = 38  # in the panel
 LEAST_SECOND_CHART = 7  # rows
 
@@ -51,16 +51,21 @@ class _Dashboard:
     surface: Surface
 
     @cached_property
+    def _view(self) -> Layer:
+        return VIEWS[self.shown.view_for(self.frame)](self.frame, self.exact.answer)
+
+    @cached_property
     def layer(self) -> Layer:
-        layer = VIEWS[self.shown.view](self.frame, self.exact.answer)
+        layer = self._view if self._view.caption else self._view.in_cells_of(self.regions.geometry)
         return layer if self.shown.shows_policy else layer._replace(arrows=None, wrong=None)
 
     @cached_property
     def regions(self) -> Regions:
         frame, cursor, (width, height, _) = self.frame, self.shown.cursor, self.surface
         focus = frame.focus if cursor is None else (cursor,)
-        room = ROOM_FOR_DIGITS if self.layer.has_numbers else 1
-        return divide(width, height, frame.stage, focus, room, frame.has_asides)
+        room = ROOM_FOR_DIGITS if self._view.has_numbers else 1
+        has_line = panels_for(frame).has_value_line
+        return divide(width, height, frame.stage, focus, room, frame.has_asides, has_line)
 
     @cached_property
     def worked(self) -> WorkedUpdate | None:
@@ -105,6 +110,11 @@ class _Dashboard:
         frame, regions, palette = self.frame, self.regions, canvas.palette
         grid = draw_grid(frame.stage, self.layer, self.marks, regions.geometry, palette)
         canvas.paste(regions.grid_x, regions.grid_y, grid)
+        if rows := regions.line_rows:
+            from gridtui.draw.corridor import draw_value_line
+
+            x, line = draw_value_line(frame, self.exact.answer, regions.geometry, rows, palette)
+            canvas.paste(regions.grid_x + x, regions.grid_y - rows, line)
         self._draw_panel(canvas)
 
         words = headline(frame, self.exact, self.layer, self.shown, palette)
@@ -134,10 +144,12 @@ class _Dashboard:
             marks = marks._replace(route=route, earlier_path=())
         elif not shown.shows_policy or layer.has_numbers:
             marks = marks._replace(route=None, earlier_path=())
-        if shown.view == "policy":  # in the others, the scale must hold for every cell
+        if (
+            shown.view_for(frame) == frame.kind.views[0]
+        ):  # in the others, the scale must hold for every cell
             marks = marks._replace(glow=frame.aside.glow, tags=frame.aside.tags)
-        else:
-            marks = marks._replace(trail=())
+        if layer.caption or layer.has_numbers:
+            marks = marks._replace(trail=(), tags={})
         if self._is_inspecting_a_move:
             assert self.inspected
             marks = marks._replace(landings=frame.stage.next_states(*self.inspected))
@@ -170,15 +182,16 @@ class _Dashboard:
         frame, palette = self.frame, self.surface.palette
         width, rows = min(self.regions.panel_width, WIDEST_TEXT), self.regions.panel_rows
         counts = facts.counts(frame, width, palette)
-        paths = facts.paths(frame, self.exact, width, palette)
+        paths = panels_for(frame).scores(frame, self.exact, width, palette)
         if not self.marks.route or self.layer.is_optimal:  # then its line is not on the grid
             paths[0] = [(" ", palette.text), *paths[0][1:]]
 
         scale = [line for line in [legend.scale_line(self.layer, width, palette)] if line]
         if self.shown.panel:
+            counts = facts.counts(frame, width, palette, most_settings=0)
             return [counts, self.shown.panel.lines(frame, width, palette), paths[:3], scale]
 
-        table = CellTable(frame, self.exact, self.worked, self.inspected, palette)
+        table = panels_for(frame).table(frame, self.exact, self.worked, self.inspected, palette)
         numbers = table.lines(width, is_tall=rows > 36)
         sourced = _padded([*numbers, table.source_line(width)], 6)
         signs = legend.signs(frame, self.layer, self.marks, self.regions.geometry, width, palette)

@@ -22,14 +22,14 @@ THIN_WALL = " ║═╚║║╔╠═╝═╩╗╣╦╬"
 PATH = "━┃━┗┃┃┏┣━┛━┻┓┫┳╋"
 EARLIER_PATH = "─│─└││┌├─┘─┴┐┤┬┼"
 JUMP = "┄┊┄┊┊┊┊┊┄┊┄┊┊┊┊┊"
-HEADS = "▲►▼◄↗↘↙↖○"  # by action
+HEADS = dict(zip("↑→↓←↗↘↙↖○", "▲►▼◄↗↘↙↖○", strict=True))  # by arrow
 SMALL_LOOP = "○"
 
 BARS = " ▁▂▃▄▅▆▇█"
 BAND = "░"
 LEVEL = "┄"
 MARK = "┊"
-OFF_THE_SCALE = "▼"
+OFF_THE_SCALE, ABOVE_THE_SCALE = "▼", "▲"
 
 _STAND_INS = {
     "↑→↓←↗↘↙↖○▲►▼◄": "^>v<9317o^>v<",  # diagonals as on a number pad

@@ -55,16 +55,14 @@ class _Grid(Canvas):
         line = dict(strokes(stage, self.geometry, states, back_to, glyphs.PATH))
         for state in states:
             cell = divmod(state, stage.width)
-            if cell in self.cells and stage.active[state]:
+            if cell in self.cells and not stage.last_cells[state]:
                 moves, centre = route.moves[state].tolist(), self.geometry.centre(*cell)
                 # Between cells of one row each, a head would break an upright line.
                 has_room = self.geometry.cell_height > 1 or line.get(centre) == glyphs.PATH[10]
                 if sum(moves) == 1 and has_room:
                     # On ice the chosen move need not lie along the line, so it is no head of it.
-                    move = moves.index(True)
-                    line[centre] = (
-                        stage.directions[move].arrow if stage.spec.slip else glyphs.HEADS[move]
-                    )
+                    arrow = stage.directions[moves.index(True)].arrow
+                    line[centre] = arrow if stage.spec.slip else glyphs.HEADS[arrow]
         ink = self.palette.optimal_line if route.is_optimal else self.palette.line
         self.draw_line(line, ink, is_a_loop=back_to is not None and self.geometry.cell_height > 1)
 

@@ -6,6 +6,7 @@ from itertools import compress
 
 import numpy as np
 
+from gridtui.arrays import Flags
 from gridtui.draw import glyphs
 from gridtui.draw.cell import Look, room_for_a_move
 from gridtui.draw.geometry import Geometry
@@ -14,9 +15,9 @@ from gridtui.draw.palette import Colour, Ink, Palette
 from gridtui.draw.views import Layer
 from gridtui.draw.wedges import Side
 from gridtui.learners import NONE
-from gridtui.words import decimals_for, squeezed, with_decimals
+from gridtui.words import decimals_for, percent, squeezed, with_decimals
 from gridtui.worlds import Stage
-from gridtui.worlds.motion import DIRECTIONS
+from gridtui.worlds.motion import Direction
 from gridtui.worlds.spec import CLIFF, FLOORS, WALL
 
 LONGEST_NUMBER = 6
@@ -35,7 +36,7 @@ class Looks:
         self.has_edges = stage.layout.thin and not geometry.lattice
         self.sources = {source.state: source for source in marks.sources}
         self.ramp = getattr(palette, layer.scale.ramp if layer else "values")
-        self.shades = [NONE] * len(stage.letters)
+        self.shades = [NONE] * stage.size
         if layer:
             self.shades = layer.scale.steps(layer.heat, len(self.ramp)).tolist()
 
@@ -47,7 +48,10 @@ class Looks:
         if stage.letters[state] == WALL:
             return self._wall(state)
 
-        look = self._floor(state) if stage.active[state] else self._tile(state)
+        if stage.exits[state]:
+            look = self._exit(state)
+        else:
+            look = self._floor(state) if stage.active[state] else self._tile(state)
         look = self._with_update(look, state)
         if state in marks.landings:
             look = look._replace(
@@ -92,16 +96,29 @@ class Looks:
             note=note,
         )
 
+    def _exit(self, state: int) -> Look:
+        """A tile, but one that has values of its own."""
+        tile, floor = self._tile(state), self._floor(state)
+        if floor.sides:
+            return floor
+        has_a_number = floor.is_a_number and floor.middle not in ("", glyphs.UNDECIDED)
+        return floor._replace(solid=tile.solid, note="") if has_a_number else tile
+
     def _floor(self, state: int) -> Look:
         """A cell in which the agent makes a choice."""
         layer, letter = self.layer, self.stage.letters[state]
         has_table = layer is not None and layer.table is not None and self.shades[state] != NONE
         note, note_ink = self._note(state)
+        middle, pointer = self._middle(state), self._pointer(state)
+        is_a_number = layer is not None and layer.digits is not None
+        if pointer and middle == glyphs.UNDECIDED:  # there is no number for it to go with
+            middle, pointer, is_a_number = pointer, "", False
         return Look(
             self._shade(state),
-            self._middle(state),
-            is_a_number=layer is not None and layer.digits is not None,
+            middle,
+            is_a_number=is_a_number,
             marker="" if letter in FLOORS else letter,
+            pointer=pointer,
             wind=self.stage.wind[state % self.stage.width],
             label=self._label(state),
             note=note,
@@ -124,12 +141,14 @@ class Looks:
             return look  # its sides show which move
         if not self.stage.active[state]:
             return look._replace(solid=palette.agent) if is_agent else look
+        if self.stage.exits[state] and not look.is_a_number:  # its letter says more than a move
+            return look._replace(solid=palette.changed_cell if is_changed else palette.agent)
         if is_agent and is_changed and entry and entry.action != NONE:  # it has not moved
-            arrow = DIRECTIONS[entry.action].arrow
+            arrow = self.stage.directions[entry.action].arrow
             look = look._replace(note=f" {arrow} ", note_ink=palette.changed_cell)
             entry, is_changed = self.sources.get(state), False
         if entry and entry.action != NONE and not look.is_a_number and not self._shows_optimal:
-            look = look._replace(middle=DIRECTIONS[entry.action].arrow)
+            look = look._replace(middle=self.stage.directions[entry.action].arrow)
         note = "" if look.note == glyphs.TRAIL else look.note
         return look._replace(solid=palette.changed_cell if is_changed else palette.agent, note=note)
 
@@ -137,8 +156,18 @@ class Looks:
     def _shows_optimal(self) -> bool:
         return self.layer is not None and self.layer.is_optimal
 
+    def _pointer(self, state: int) -> str:
+        layer = self.layer
+        if layer is None or layer.digits is None or layer.arrows is None or layer.is_optimal:
+            return ""
+        return self._arrows(layer.arrows[state])
+
+    def _arrows(self, moves: Flags) -> str:
+        return _arrows(moves.tobytes(), self.stage.directions)
+
     def _label(self, state: int) -> str:
-        return self.stage.name(state) if self.stage.spec.labels else ""
+        name = self.stage.name(state) if self.stage.spec.labels else ""
+        return "" if name == self.stage.letters[state] else name
 
     def _reward(self, reward: float) -> str:
         if self.height == 1 and self.room < 4:
@@ -147,7 +176,7 @@ class Looks:
         return "" if "big" in text or (self.height == 1 and len(text) > self.room - 2) else text
 
     def _percent(self, chance: float) -> str:
-        text = f"{chance:.0%}"
+        text = percent(chance)
         return text if len(text) <= self.room + 1 else glyphs.TRAIL
 
     def _shade(self, state: int) -> Colour:
@@ -165,7 +194,7 @@ class Looks:
             return undecided if math.isnan(value) else self._number(value, self.room)
         if not layer or layer.arrows is None:
             return "" if palette.has_colour and not palette.ascii else undecided
-        arrows = _arrows(layer.arrows[state].tobytes())
+        arrows = self._arrows(layer.arrows[state])
         if layer.is_optimal:
             return glyphs.TIED if len(arrows) >= max(self.room, 2) else arrows or undecided
         return arrows if 0 < len(arrows) <= min(self.room - 1, 2) else undecided
@@ -190,7 +219,7 @@ class Looks:
         """Its small print, and the ink for that if it has one of its own."""
         marks, layer = self.marks, self.layer
         if layer and layer.wrong is not None and layer.wrong[state].any():
-            return glyphs.WRONG + _arrows(layer.wrong[state].tobytes())[0], self.palette.hazard
+            return glyphs.WRONG + self._arrows(layer.wrong[state])[0], self.palette.hazard
         if self.height > 1:
             if state in marks.tags:
                 return squeezed(marks.tags[state], min(self.room, 5)), None
@@ -210,7 +239,8 @@ class Looks:
         )
         sides = []
         for action, offered in enumerate(self.stage.offered[state].tolist()):
-            side = Side(is_best=layer.arrows is not None and bool(layer.arrows[state, action]))
+            is_best = layer.arrows is not None and bool(layer.arrows[state, action])
+            side = Side(self.stage.directions[action], is_best)
             if offered and room:
                 side = side._replace(number=self._number(float(row[action]), room))
             if offered:
@@ -238,5 +268,5 @@ def _decimals(low: float, high: float, room: int) -> int:
 
 
 @cache
-def _arrows(flags: bytes) -> str:
-    return "".join(way.arrow for way in compress(DIRECTIONS, flags))
+def _arrows(flags: bytes, directions: tuple[Direction, ...]) -> str:
+    return "".join(way.arrow for way in compress(directions, flags))

@@ -38,7 +38,7 @@ def marks_of(frame: Frame, worked: WorkedUpdate | None = None) -> Marks:
     return Marks(
         agent=frame.agent,
         trail=frame.trail[:TRAIL_SHOWN],
-        route=Route(frame.path, frame.greedy),
+        route=Route(frame.path, frame.greedy) if frame.kind.has_path else None,
         earlier_path=frame.earlier_path,
         changed=worked.changed if worked else None,
         sources=worked.sources if worked else (),

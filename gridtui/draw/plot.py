@@ -8,19 +8,25 @@ import numpy as np
 
 from gridtui.arrays import Floats
 from gridtui.draw import glyphs
-from gridtui.draw.axes import Axes, Level, Series
+from gridtui.draw.axes import REFERENCE, Axes, Level, Series
 from gridtui.draw.canvas import Canvas, Span
 from gridtui.draw.palette import Ink, Palette
+from gridtui.judging.scores import DIVERGED
 
 _NO_DOTS = 0x2800
 _BRAILLE = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))  # [column][row]
-_SERIES_MARKS = "*o+x#%&@"  # tell curves apart where colour and Braille are missing
+_SERIES_MARKS = "*o+x#%&@."  # tell curves apart without colour or Braille; the last is REFERENCE
 
 Dots = dict[tuple[int, int], int]  # by a character's column and row
 
 
+def pen_of(series: Sequence[Series], index: int) -> int:
+    pen = series[index].pen
+    return index if pen is None else pen
+
+
 def series_ink(palette: Palette, index: int) -> Ink:
-    return palette.series[index % len(palette.series)]
+    return palette.text if index == REFERENCE else palette.series[index % len(palette.series)]
 
 
 def series_key(palette: Palette, index: int, name: str) -> Span:
@@ -76,30 +82,37 @@ class Plot(Canvas):
         """Returns the column and row at which it ends."""
         dotted, ink = _is_dotted(self.palette, alone), series_ink(self.palette, index)
         across, down = (2, 4) if dotted else (1, 1)
+        low, high = self.axes.low, self.axes.high
+        # However far above the scale a point is, the curve should be seen to rise toward it.
+        y = np.minimum(y, high + 2 * (high - low)) if self.axes.is_capped else y
         heights = _resample(self.axes, x, y, self.width * across)
-        is_off = heights < self.axes.low - 1e-9 * abs(self.axes.low)
-        shares = np.where(is_off, math.nan, self.axes.up(heights)).tolist()
+        is_under, is_over = heights < low - 1e-9 * abs(low), heights > high + 1e-9 * abs(high)
+        shares = np.where(is_under | is_over, math.nan, self.axes.up(heights)).tolist()
         dots = _as_dots(_joined_up(shares, self.height * down), across, down)
 
         # A line along the floor would pass for a real value, so each such stretch gets one sign.
-        for first in np.flatnonzero(is_off & ~np.append(False, is_off[:-1])).tolist():
-            self.put(first // across, self.height - 1, glyphs.OFF_THE_SCALE, ink)
+        signs = glyphs.OFF_THE_SCALE, glyphs.ABOVE_THE_SCALE
+        for is_off, row, sign in zip((is_under, is_over), (self.height - 1, 0), signs, strict=True):
+            for first in np.flatnonzero(is_off & ~np.append(False, is_off[:-1])).tolist():
+                self.put(first // across, row, sign, ink)
         for (column, row), bits in dots.items():
             # Where curves share a character, keep the dots of both, and let the colours take turns.
             is_others_turn = (column, row) in self._curves and column % 2 == 1
             both = self._curves[column, row] = bits | self._curves.get((column, row), 0)
             glyph = chr(_NO_DOTS + both) if dotted else _SERIES_MARKS[index % len(_SERIES_MARKS)]
-            if self.chars[row][column] != glyphs.OFF_THE_SCALE:
+            if self.chars[row][column] not in signs:
                 self.put(column, row, glyph, self.inks[row][column] if is_others_turn else ink)
-        last = float(np.nan_to_num(self.axes.up(heights[-1])))
-        return (len(heights) - 1) // across, row_at(last, self.height)
+        end = int(np.flatnonzero(~is_over).max(initial=0))
+        last = float(np.nan_to_num(self.axes.up(heights[end])))
+        return end // across, row_at(last, self.height)
 
     def draw_band(self, x: Floats, band: tuple[Floats, Floats], index: int) -> None:
         across, down = (1, 1) if self.palette.ascii else (2, 4)
         lows, highs = (_resample(self.axes, x, edge, self.width * across) for edge in band)
         points = []
         for column, (low, high) in enumerate(zip(lows.tolist(), highs.tolist(), strict=False)):
-            if (low + high) / 2 >= self.axes.low:  # off the scale with its curve, it is only noise
+            is_over = self.axes.is_capped and (low + high) / 2 > self.axes.high
+            if (low + high) / 2 >= self.axes.low and not is_over:  # off the scale, it is only noise
                 top, bottom = (row_at(self.axes.up(end), self.height * down) for end in (high, low))
                 points += [
                     (column, row)
@@ -127,7 +140,7 @@ def in_bars(series: Series, axes: Axes, columns: int) -> Series:
 
 def _resample(axes: Axes, x: Floats, y: Floats, columns: int, stepped: bool = False) -> Floats:
     """The mean in each column, up to the last point; nan where there is none."""
-    known = np.isfinite(y)
+    known = np.abs(y) < DIVERGED
     at, y = axes.across(x[known]) * columns, y[known]
     if not len(at):
         return np.full(columns, math.nan)

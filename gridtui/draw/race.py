@@ -1,8 +1,11 @@
 """A race: a line that sums it up, a lane for each learner, and one chart for all."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from gridtui.draw.canvas import Canvas, Line, Span, Surface
+from gridtui.draw.corridor import draw_value_line
 from gridtui.draw.geometry import fit
 from gridtui.draw.grid import draw_grid
 from gridtui.draw.marks import marks_of
@@ -11,6 +14,9 @@ from gridtui.draw.panels import facts
 from gridtui.draw.panels.bars import draw_header, statuses
 from gridtui.draw.panels.charts import draw_run_chart
 from gridtui.draw.panels.headline import news
+from gridtui.draw.panels.prediction import error_of
+from gridtui.draw.panels.regions import LINE_INDENT, can_have_line, under_a_line
+from gridtui.draw.panels.tasks import panels_for
 from gridtui.draw.plot import series_ink, series_key
 from gridtui.draw.state import Exact, ViewState
 from gridtui.draw.text import first_that_fits, pack, wrap
@@ -20,13 +26,25 @@ from gridtui.timeline.briefing import wind_signs
 from gridtui.words import number, to_digits
 
 NARROWEST_LANE = 20
-RACE_CHARTS = ("progress", "steps", "return", "distance")
+LEAST_LINE_ROWS = 6
+
+
+class Lane(NamedTuple):
+    title: str
+    frame: Frame
+    exact: Exact
 
 
 def draw_race(
-    frames: Sequence[Frame], exacts: Sequence[Exact], shown: ViewState, surface: Surface
+    frames: Sequence[Frame],
+    exacts: Sequence[Exact],
+    shown: ViewState,
+    surface: Surface,
+    titles: Sequence[str] = (),
 ) -> Canvas:
-    """All but the last row, which is for the keys."""
+    """All but the last row, which is for the keys. By default, a lane has its learner's title."""
+    titles = titles or [frame.setup.algorithm.title for frame in frames]
+    lanes = list(map(Lane, titles, frames, exacts))
     canvas, palette, width = surface.blank(), surface.palette, surface.width - 2
     clock = facts.counter("Step", max(frame.step for frame in frames), palette)
     clock = [(" ", palette.text), *clock, ("  ", palette.text), *facts.seed_of(frames[0], palette)]
@@ -35,46 +53,47 @@ def draw_race(
     canvas.paste(0, 0, draw_header(frames[0].setup.world.title, middles, status, surface))
 
     margin = 1 if surface.height > 30 else 0
-    lines = wrap(news(shown, palette) or _standing(frames, width, palette), width)
-    if frames[0].stage.hazards.any() and len(lines) == 1 and surface.height > 20:
-        lines.append(_why_behind(frames, width, palette))
+    lines = wrap(news(shown, palette) or _standing(lanes, width, palette), width)
+    if (
+        frames[0].kind.has_path
+        and frames[0].stage.hazards.any()
+        and len(lines) == 1
+        and surface.height > 20
+    ):
+        lines.append(_why_behind(lanes, width, palette))
     canvas.write_lines(1, 1 + margin, lines)
     y = 1 + len(lines) + 2 * margin
-    lanes = _draw_lanes(frames, exacts, shown, surface._replace(height=surface.height - 1 - y))
-    for index, lane in enumerate(lanes):
-        canvas.paste(1 + index * (lane.width + 1), y, lane)
-    y += max(lane.height for lane in lanes)
+    pictures = _draw_lanes(lanes, shown, surface._replace(height=surface.height - 1 - y))
+    for index, picture in enumerate(pictures):
+        canvas.paste(1 + index * (picture.width + 1), y, picture)
+    y += max(picture.height for picture in pictures)
 
     if surface.height - y > 9:  # room for a blank row
         y += 1
     if (rows := surface.height - 1 - y) >= 2:
-        name = shown.chart if shown.chart in RACE_CHARTS else RACE_CHARTS[0]
+        charts = frames[0].kind.race_charts
+        name = shown.chart if shown.chart in charts else charts[0]
         room = surface._replace(width=width, height=rows)
-        canvas.paste(1, y, draw_run_chart(name, RACE_CHARTS, frames, exacts, shown, room))
+        canvas.paste(1, y, draw_run_chart(name, charts, frames, exacts, shown, room, titles))
     return canvas
 
 
-def _standing(frames: Sequence[Frame], width: int, palette: Palette) -> Line:
-    """Who leads: by episodes finished where only speed counts, and otherwise by return."""
+def _standing(lanes: Sequence[Lane], width: int, palette: Palette) -> Line:
+    """Who leads, by the task's score."""
     ink = palette.strong
-    if not any(frame.position.episodes for frame in frames):
-        return [("Each learns on its own, in the same world, with the same number of steps.", ink)]
-    if frames[0].setup.task.only_steps_count:
-        scores = {
-            at: float(one.position.episodes - one.position.cuts) for at, one in enumerate(frames)
-        }
-        lead = " has finished more episodes: "
-    else:
-        scores = {
-            at: _return_of_late(one) for at, one in enumerate(frames) if one.position.episodes
-        }
-        lead = " now earns more per episode: "
+    if not any(lane.frame.position.episodes for lane in lanes):
+        return [("Each learns on its own, from the same seed, with the same number of steps.", ink)]
+    kinds = {lane.frame.setup.task.score for lane in lanes}
+    lead, sign, score_of = _SCORES[kinds.pop() if len(kinds) == 1 else "return"]
+    scores = {at: score_of(lane) for at, lane in enumerate(lanes)}
+    scores = {at: score for at, score in scores.items() if not math.isnan(score)}
+    if not scores:
+        return []
 
     def name(index: int) -> Span:
-        title = frames[index].setup.algorithm.title
-        return title, series_ink(palette, index)._replace(bold=True)
+        return lanes[index].title, series_ink(palette, index)._replace(bold=True)
 
-    first, *rest = sorted(scores, key=lambda index: -scores[index])
+    first, *rest = sorted(scores, key=lambda index: -sign * scores[index])
     if not rest:
         return [("Only ", ink), name(first), (" has finished an episode so far.", ink)]
     best, next_best = number(scores[first]), number(scores[rest[0]])
@@ -86,23 +105,27 @@ def _standing(frames: Sequence[Frame], width: int, palette: Palette) -> Line:
     )
 
 
-def _why_behind(frames: Sequence[Frame], width: int, palette: Palette) -> Line:
+def _why_behind(lanes: Sequence[Lane], width: int, palette: Palette) -> Line:
     """Where the shorter path earns less, because it runs along a hazard."""
-    stage = frames[0].stage
-    if stage.is_random or len(frames) > 2 or not all(one.position.episodes for one in frames):
+    stage = lanes[0].frame.stage
+    if len(lanes) > 2 or any(
+        one.stage.is_random or not one.position.episodes for _, one, _ in lanes
+    ):
         return []
-    behind, ahead = sorted(frames, key=_return_of_late)
+    (title, behind, _), (_, ahead, _) = sorted(lanes, key=_return_of_late)
     short, long = (one.earlier_path or one.path.states for one in (behind, ahead))
     risks = [stage.hazards[stage.landed[list(path)]].sum() for path in (short, long)]
     if not (behind.options.get("epsilon") and 0 < len(short) < len(long) and risks[0] > risks[1]):
         return []
-    title = behind.setup.algorithm.title
     words = f"{title}'s path is shorter, but along it one random move can mean a fall."
     return [(words, palette.text)] if len(words) <= width else []
 
 
-def _return_of_late(frame: Frame) -> float:
+def _return_of_late(lane: Lane) -> float:
     """The mean over the later half of its episodes, to three digits."""
+    frame = lane.frame
+    if not frame.position.episodes:
+        return math.nan
     position, milestones = frame.position, frame.past.milestones
     total, episodes = position.total_discounted, position.episodes
     if len(milestones) > 1:
@@ -111,39 +134,65 @@ def _return_of_late(frame: Frame) -> float:
     return to_digits(float(frame.stage.without_dust(total / episodes)), 3)
 
 
-def _draw_lanes(
-    frames: Sequence[Frame], exacts: Sequence[Exact], shown: ViewState, surface: Surface
-) -> list[Canvas]:
-    palette, width = surface.palette, (surface.width - 1) // len(frames) - 1
-    captions = [_caption(*pair, width, palette) for pair in zip(frames, exacts, strict=True)]
-    grid_rows = surface.height - 1 - max(map(len, captions)) - max(surface.height // 5, 3)
+def _finished(lane: Lane) -> float:
+    return lane.frame.position.episodes - lane.frame.position.cuts
 
-    lanes = []
-    for index, (frame, exact, caption) in enumerate(zip(frames, exacts, captions, strict=True)):
+
+# By a task's score: the words for leading, 1 if more is better, and the amount.
+_SCORES: dict[str, tuple[str, int, Callable[[Lane], float]]] = {
+    "steps": (" has finished more episodes: ", 1, _finished),
+    "return": (" now earns more per episode: ", 1, _return_of_late),
+    "error": (" now has less error: ", -1, lambda lane: error_of(lane.frame, lane.exact)),
+}
+
+
+def _draw_lanes(lanes: Sequence[Lane], shown: ViewState, surface: Surface) -> list[Canvas]:
+    palette, width = surface.palette, (surface.width - 1) // len(lanes) - 1
+    captions = [_caption(lane, width, palette) for lane in lanes]
+    grid_rows = surface.height - 1 - max(map(len, captions)) - max(surface.height // 5, 3)
+    pictures = []
+    for index, (lane, caption) in enumerate(zip(lanes, captions, strict=True)):
         grid = Canvas(0, 0, palette)
         if not shown.full_chart:
-            layer = VIEWS["policy"](frame, exact.answer)
-            marks = marks_of(frame)._replace(trail=())
-            if not shown.shows_policy:
-                layer = layer._replace(arrows=None)
-                marks = marks._replace(route=None, earlier_path=())
-            geometry = fit(frame.stage, width, grid_rows, frame.focus)
-            grid = draw_grid(frame.stage, layer, marks, geometry, palette)
-        lane = Canvas(width, 1 + grid.height + len(caption), palette)
-        title, ink = series_key(palette, index, frame.setup.algorithm.title)
-        lane.put(0, 0, title, ink._replace(bold=True))
-        lane.paste(0, 1, grid)
-        lane.write_lines(0, 1 + grid.height, caption)
-        lanes.append(lane)
-    return lanes
+            grid = _draw_map(lane, index, shown, Surface(width, grid_rows, palette))
+        picture = Canvas(width, 1 + grid.height + len(caption), palette)
+        title, ink = series_key(palette, index, lane.title)
+        picture.put(0, 0, title, ink._replace(bold=True))
+        picture.paste(0, 1, grid)
+        picture.write_lines(0, 1 + grid.height, caption)
+        pictures.append(picture)
+    return pictures
 
 
-def _caption(frame: Frame, exact: Exact, width: int, palette: Palette) -> list[Line]:
+def _draw_map(lane: Lane, index: int, shown: ViewState, surface: Surface) -> Canvas:
+    (_, frame, exact), (width, rows, palette) = lane, surface
+    layer = VIEWS[frame.kind.views[0]](frame, exact.answer)
+    marks = marks_of(frame)._replace(trail=())
+    if not shown.shows_policy:
+        layer = layer._replace(arrows=None)
+        marks = marks._replace(route=None, earlier_path=())
+    has_line = panels_for(frame).has_value_line and can_have_line(frame.stage, width, rows)
+    has_line = has_line and width - LINE_INDENT >= 2 * frame.stage.width
+    geometry = fit(frame.stage, width - LINE_INDENT * has_line, rows, frame.focus)
+    layer = layer.in_cells_of(geometry)
+    if not has_line:
+        return draw_grid(frame.stage, layer, marks, geometry, palette)
+
+    geometry = under_a_line(geometry)
+    line_rows = max((rows - geometry.height) * 2 // 3, LEAST_LINE_ROWS)
+    canvas = Canvas(width, line_rows + geometry.height, palette)
+    canvas.paste(
+        0, 0, draw_value_line(frame, exact.answer, geometry, line_rows, palette, lane=index)[1]
+    )
+    canvas.paste(LINE_INDENT, line_rows, draw_grid(frame.stage, layer, marks, geometry, palette))
+    return canvas
+
+
+def _caption(lane: Lane, width: int, palette: Palette) -> list[Line]:
+    _, frame, exact = lane
     episode = facts.counter("Episode", frame.episode, palette)
     settings = facts.settings_of(frame, palette)
     if any(frame.stage.wind):
         settings.append([(wind_signs(frame.stage)[0], palette.strong), (" wind", palette.faint)])
-    return [
-        facts.greedy_path(frame, exact, min(width, 36) - 1, palette, is_tight=True),
-        *pack([episode, *settings], width)[:2],
-    ]
+    *name, _, verdict = panels_for(frame).scores(frame, exact, min(width, 36) - 1, palette)[0]
+    return [[*name, (" ", palette.text), verdict], *pack([episode, *settings], width)[:2]]

@@ -7,13 +7,14 @@ from typing import NamedTuple, Protocol
 from gridtui.arrays import Floats, Ints
 from gridtui.draw.canvas import Line
 from gridtui.draw.palette import Palette
-from gridtui.exact import Answer, answer_or_reason
+from gridtui.exact import Answer, Policy, answer_or_reason
 from gridtui.learners import NONE
 from gridtui.timeline import Frame
 from gridtui.timeline.frame import Solutions
 from gridtui.worlds import Stage
 
 Solved = Answer | str | None  # or the reason why there is none; None while it is being solved
+Solve = Callable[[Stage, float, float, Policy | None], Solved]  # by γ, ε and the policy given
 
 
 class Exact(NamedTuple):
@@ -24,12 +25,11 @@ class Exact(NamedTuple):
     exploring: Answer | None = None  # what it heads for instead, if its values count its exploring
 
     @classmethod
-    def of(
-        cls, frame: Frame, solve: Callable[[Stage, float, float], Solved] = answer_or_reason
-    ) -> "Exact":
+    def of(cls, frame: Frame, solve: Solve = answer_or_reason) -> "Exact":
         setup, stage, epsilon = frame.setup, frame.stage, frame.setup.lasting_epsilon
-        of_learner, of_task = solve(stage, setup.gamma, 0), solve(stage, setup.task_gamma, 0)
-        exploring = solve(stage, setup.gamma, epsilon) if epsilon else None
+        of_learner = solve(stage, setup.gamma, 0, setup.policy)
+        of_task = solve(stage, setup.task_gamma, 0, setup.policy)
+        exploring = solve(stage, setup.gamma, epsilon, None) if epsilon else None
         return cls(of_learner, of_task, exploring if isinstance(exploring, Answer) else None)
 
     @property
@@ -47,6 +47,7 @@ class OtherSeeds:
 
     steps: Ints  # [run, episode]
     discounted: Floats  # [run, episode]
+    errors: Floats  # [run, episode]; no runs, except in prediction
 
 
 class Jump(NamedTuple):
@@ -96,6 +97,10 @@ class ViewState:
     other_seeds: OtherSeeds | None = None
     tiles_to_come: Mapping[int, str] = field(default_factory=dict)  # by state, from later edits
 
+    def view_for(self, frame: Frame) -> str:
+        views = frame.kind.views
+        return self.view if self.view in views else views[0]
+
     def chart_for(self, frame: Frame) -> str:
         charts = frame.kind.charts
         return self.chart if self.chart in charts else charts[0]
@@ -104,7 +109,8 @@ class ViewState:
         """For a large window."""
         present = self.chart_for(frame)
         wanted = ("distance", "change") if frame.known.values is not None else ("change", "steps")
-        return next(chart for chart in wanted if chart != present)
+        charts = (*wanted, *frame.kind.charts)
+        return next(chart for chart in charts if chart != present and chart in frame.kind.charts)
 
     def move_for(self, frame: Frame) -> int:
         """Of the inspected cell; NONE if no move is made there."""

@@ -7,16 +7,19 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gridtui.arrays import Flags, Floats, Ints
+from gridtui.draw.geometry import Geometry
 from gridtui.draw.scales import round_inward, round_outward
 from gridtui.engine.knowledge import Knowledge
 from gridtui.exact import Answer
 from gridtui.judging import mistakes
+from gridtui.judging.scores import DIVERGED
 from gridtui.learners import NONE
 from gridtui.timeline import Frame
 from gridtui.words import count
 from gridtui.worlds import Stage
 
 LEAST_VISITS_SHOWN = 1000
+ROOM_FOR_DIGITS = 3
 
 
 class Scale(NamedTuple):
@@ -36,7 +39,8 @@ class Scale(NamedTuple):
         """Which of so many shades each amount gets; NONE for nan."""
         bend = np.log if self.ramp == "visits" else np.asarray
         low, high = bend(self.low), bend(self.high)
-        shades = np.clip((bend(amounts) - low) / (high - low), 0, 0.999) * steps
+        shares = (np.clip(bend(amounts), low, high) - low) / (high - low)
+        shades = np.minimum(shares, 0.999) * steps
         return np.where(np.isnan(amounts), NONE, shades).astype(int)
 
 
@@ -56,6 +60,10 @@ class Layer(NamedTuple):
     def has_numbers(self) -> bool:
         return self.digits is not None or self.table is not None
 
+    def in_cells_of(self, geometry: Geometry) -> "Layer":
+        """Without its digits, if they would only run together."""
+        return self if geometry.inside[0] >= ROOM_FOR_DIGITS else self._replace(digits=None)
+
 
 View = Callable[[Frame, Answer | None], Layer]
 CHANCE = Scale("chance", 0, 1)
@@ -71,11 +79,12 @@ def value_scale(stage: Stage, answer: Answer | None, learned: Floats) -> Scale:
 
 
 def _optimal_scale(stage: Stage, answer: Answer) -> Scale:
-    return _spanning(answer.values[stage.active & stage.reachable], bool(stage.ends.any()))
+    shaded = stage.active & stage.reachable & ~stage.exits
+    return _spanning(answer.values[shaded], bool(stage.ends.any()))
 
 
 def _spanning(values: Floats, with_zero: bool) -> Scale:
-    finite = values[np.isfinite(values)]
+    finite = values[np.abs(values) < DIVERGED]
     if with_zero or not len(finite) or finite.min() == finite.max():
         finite = np.append(finite, 0)
     low, high = float(finite.min()), float(finite.max())
@@ -114,9 +123,14 @@ def actions(frame: Frame, answer: Answer | None) -> Layer:
     )
 
 
+def _in_place_of(frame: Frame, answer: Answer | None, caption: str) -> Layer:
+    """The first view, for one that has nothing to show."""
+    return VIEWS[frame.kind.views[0]](frame, answer)._replace(caption=caption)
+
+
 def visits(frame: Frame, answer: Answer | None) -> Layer:
     if frame.visits is None:
-        return policy(frame, answer)._replace(caption="Visits: there are none, as nobody walks.")
+        return _in_place_of(frame, answer, "Visits: there are none, as nobody walks.")
     times = frame.visits.sum(axis=1)
     most = 10 ** math.ceil(math.log10(max(times.max(), LEAST_VISITS_SHOWN)))
     times = _where(times > 0, times)
@@ -125,14 +139,15 @@ def visits(frame: Frame, answer: Answer | None) -> Layer:
 
 
 def error(frame: Frame, answer: Answer | None) -> Layer:
-    stage, estimates = frame.stage, frame.known.values
-    if answer is None or estimates is None:
-        lacking = "there are no optimal values" if answer is None else "it learns no values"
-        return policy(frame, answer)._replace(caption=f"Errors: none to show, as {lacking}.")
-    gap = _where(stage.active & stage.reachable, stage.without_dust(estimates - answer.values))
-    _, low, high, _ = value_scale(stage, answer, estimates)
+    stage, learned, truth = frame.stage, frame.known.values, frame.setup.task.truth
+    if answer is None or learned is None:
+        lacking = f"there are no {truth} values" if answer is None else "it learns no values"
+        return _in_place_of(frame, answer, f"Errors: none to show, as {lacking}.")
+    with np.errstate(all="ignore"):  # they may have diverged
+        gap = _where(answer.cells, stage.without_dust(learned - answer.values))
+    _, low, high, _ = value_scale(stage, answer, learned)
     large = round_outward((high - low) / 4)
-    caption = "Each value's error: the learned value minus the optimal one."
+    caption = f"Each value's error: the learned value minus the {truth} one."
     return Layer(caption, Scale("error", -large, large, "errors"), gap, digits=gap)
 
 
@@ -154,6 +169,44 @@ def optimal_layer(stage: Stage, answer: Answer) -> Layer:
     return Layer("", _optimal_scale(stage, answer), heat, arrows, is_optimal=True)
 
 
+# The views of prediction.
+
+
+def estimates(frame: Frame, answer: Answer | None) -> Layer:
+    stage, known = frame.stage, frame.known
+    assert known.values is not None
+    # A cell that the policy never leads to has only its first value, which says nothing.
+    shown = known.learned | answer.cells if answer else known.valued
+    heat = _where(shown & known.valued, known.values)
+    scale = value_scale(stage, answer, known.values)
+    return Layer("", scale, heat, _drawn(stage, frame.greedy), digits=heat)
+
+
+def true(frame: Frame, answer: Answer | None) -> Layer:
+    if answer is None:
+        return _in_place_of(frame, answer, "The true values are not known.")
+    caption = "The true values of this policy, worked out from the rules."
+    return true_layer(frame.stage, answer)._replace(caption=caption)
+
+
+def true_layer(stage: Stage, answer: Answer) -> Layer:
+    heat = _where(stage.active & stage.reachable, stage.without_dust(answer.values))
+    return Layer("", _optimal_scale(stage, answer), heat, _drawn(stage, answer.route), digits=heat)
+
+
+def given(frame: Frame, answer: Answer | None) -> Layer:
+    caption = "The policy that it follows. A dot is a random move, and u turns the arrows."
+    return estimates(frame, answer)._replace(caption=caption, digits=None)
+
+
+def _drawn(stage: Stage, moves: Flags) -> Flags:
+    """A given policy's arrows. There are none where it moves at random."""
+    has_one = (moves.sum(axis=1) == 1) & stage.active & stage.reachable
+    arrows: Flags = moves & has_one[:, None]
+    return arrows
+
+
 VIEWS: dict[str, View] = {
-    view.__name__: view for view in (policy, values, actions, visits, error, optimal)
+    view.__name__: view
+    for view in (policy, values, actions, visits, error, optimal, estimates, true, given)
 }

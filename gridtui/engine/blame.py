@@ -34,6 +34,10 @@ def blame(name: str, function: Hook, error: BaseException) -> LearnerError:
 def _in_words(error: BaseException) -> str:
     cause = str(error).replace("_FiniteTable", "numpy.ndarray")
     if isinstance(error, AttributeError) and hasattr(error.obj, "_fields"):
+        if error.name == "v" and isinstance(error.obj, learners.Memory):
+            return f'{cause}; to learn V, put LEARNS = "V" at the top of the file'
+        if error.name == "q" and isinstance(error.obj, learners.ValueMemory):
+            return f"{cause}; a learner of V has memory.v, by state"
         return f"{cause}; {nearest(error.name or '', error.obj._fields)}"
     if not (isinstance(error, ImportError) and error.name and error.name.startswith("gridtui.")):
         return cause

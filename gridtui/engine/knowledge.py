@@ -12,16 +12,17 @@ from gridtui.arrays import Flags, Floats
 class Knowledge:
     """What a run has learned so far."""
 
-    q: Floats  # [state, action]; θ, for a learner with a policy
-    policy: Floats | None  # π[state, action], where it is learned directly
+    written: Floats  # the table that its updates change: Q or θ [state, action], or V [state]
+    policy: Floats | None  # π[state, action], where it is learned directly or given
     values: Floats | None  # V[state], where there is an estimate of it
     learned: Flags  # [state]: there is something to show of its moves
     valued: Flags  # [state]: its value is worth writing down
+    first_values: Floats | None = None  # V before it had learned anything, in prediction
 
     @property
     def table(self) -> Floats:
         """What greedy moves are read from."""
-        return self.q if self.policy is None else self.policy
+        return self.written if self.policy is None else self.policy
 
 
 def rows_differ(table: Floats | Flags, other: Floats | Flags) -> Flags:

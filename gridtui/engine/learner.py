@@ -21,14 +21,19 @@ from gridtui.learners import (
     Table,
     Update,
     epsilon_greedy,
+    follow_policy,
     kernel,
     new_table,
+    new_values,
 )
-from gridtui.settings import OPTIONS, OptionValues, checked
+from gridtui.settings import OPTIONS, OptionValues, checked_defaults
 from gridtui.words import plain
 from gridtui.worlds import Stage, World
+from gridtui.worlds.world import Advice
 
 Recipe = tuple[Callable[..., object], tuple[str, ...]]  # a function and its arguments
+# Any, in a hook: its memory is a `Memory`, or a `ValueMemory` if it learns V.
+_WRITTEN = {"Q": "Q", "V": "V", "π": "θ"}  # by what is learned: the table that updates change
 
 
 def plain_rule(table: str) -> str:
@@ -55,6 +60,7 @@ class Algorithm:
     name: str  # as the user gave it
     family: str  # the built-in whose defaults it takes in each world
     title: str
+    learns: str  # Q; V, for a policy that is given; or π
     summary: str
     rule: str
     differs: str  # from Sarsa
@@ -71,8 +77,19 @@ class Algorithm:
         return self.name in catalog.ALGORITHMS
 
     @property
+    def predicts(self) -> bool:
+        return self.learns == "V"
+
+    @property
+    def table_name(self) -> str:
+        return _WRITTEN[self.learns]
+
+    @property
     def option_names(self) -> set[str]:
         return {"gamma", *self.defaults}
+
+    def advice_in(self, world: World) -> Advice:
+        return world.advice(self.family, self.predicts)
 
     def caveat_in(self, world: World, settings: Settings) -> str:
         return ""
@@ -96,25 +113,25 @@ class Learner(Algorithm):
         *("policy", "state_values", "aside", "caveat"),
     )
 
-    learn: Callable[[Table, Settings, Move, Generator], None]
+    learn: Callable[[Any, Settings, Move, Generator], None]
     looks_ahead: bool = False
     working: str = ""
-    new_memory: Callable[[Flags, Settings, Generator], Table] = field(default=new_table)
-    choose: Callable[[Table, Settings, int, Generator], int] = field(default=epsilon_greedy)
-    end_episode: Callable[[Table, Settings], None] = field(default=_do_nothing)
-    has_settled: Callable[[Table], bool] = field(default=_never)
-    policy: Callable[[Table], Floats] | None = None
-    state_values: Callable[[Table], Floats] | None = None
-    aside: Callable[[Table, Settings, list[Update]], Aside] | None = None
+    new_memory: Callable[[Flags, Settings, Generator], Any] = field(default=new_table)
+    choose: Callable[[Any, Settings, int, Generator], int] = field(default=epsilon_greedy)
+    end_episode: Callable[[Any, Settings], None] = field(default=_do_nothing)
+    has_settled: Callable[[Any], bool] = field(default=_never)
+    policy: Callable[[Any], Floats] | None = None
+    state_values: Callable[[Any], Floats] | None = None
+    aside: Callable[[Any, Settings, list[Update]], Aside] | None = None
     caveat: Callable[[Stage, Settings], str] | None = None
-    check: Callable[[Table], None] | None = None  # for a user's learner: raises LearnerError
+    check: Callable[[Any], None] | None = None  # for a user's learner: raises LearnerError
 
     @property
     def option_names(self) -> set[str]:
         return {"max_steps", *super().option_names}
 
     def caveat_in(self, world: World, settings: Settings) -> str:
-        if note := world.advice(self.family).note:
+        if note := self.advice_in(world).note:
             return note
         return str(self.caveat(world.stages[0], settings) or "") if self.caveat else ""
 
@@ -137,18 +154,38 @@ def describe(module: ModuleType, name: str, recipe: Recipe) -> Algorithm:
             f"{name}: there is no function learn(memory, settings, move, rng); "
             "start from the output of gridtui show sarsa"
         )
+    hooks = {hook: parts[hook] for hook in Learner.HOOKS if callable(parts.get(hook))}
+    defaults: OptionValues = {**EPSILON_GREEDY, "alpha": 0.5}
+    if _what_it_learns(module, name) == "V":
+        hooks = {"new_memory": new_values, "choose": follow_policy} | hooks
+        defaults = {"alpha": 0.1, "initial_q": 0}
     return Learner(
-        **_about(module, name, recipe, defaults={**EPSILON_GREEDY, "alpha": 0.5}),
-        **{hook: parts[hook] for hook in Learner.HOOKS if callable(parts.get(hook))},
+        **_about(module, name, recipe, defaults),
+        **hooks,
         looks_ahead=bool(parts.get("LOOKS_AHEAD")),
         working=str(parts.get("WORKING", "")),
     )
 
 
+def _what_it_learns(module: ModuleType, name: str) -> str:
+    has_policy = callable(vars(module).get("policy"))
+    given = str(vars(module).get("LEARNS", "Q"))
+    learns = {"q": "Q", "v": "V", "π": "π", "pi": "π"}.get(given.lower())
+    if learns is None:
+        raise InputError(f'{name}: LEARNS must be "Q", "V" or "π", not "{given[:20]}"')
+    if learns == "π" and not has_policy:
+        raise InputError(f"{name}: it LEARNS π, so add a function policy(memory) that returns π")
+    if learns == "V" and has_policy:
+        raise InputError(
+            f'{name}: a learner of V is given its policy; take out policy(), or set LEARNS = "π"'
+        )
+    return "π" if has_policy else learns
+
+
 def _about(module: ModuleType, name: str, recipe: Recipe, defaults: OptionValues) -> dict[str, Any]:
     """The fields of any `Algorithm`. Any: each has its own type."""
     parts = vars(module)
-    table = "θ" if "policy" in parts else "Q"
+    learns = _what_it_learns(module, name)
     if not isinstance(given := parts.get("DEFAULTS", defaults), dict):
         raise InputError(f'{name}: DEFAULTS must be a dict, such as {{"alpha": 0.5}}')
     if unknown := [str(key) for key in given if key not in OPTIONS]:
@@ -156,14 +193,20 @@ def _about(module: ModuleType, name: str, recipe: Recipe, defaults: OptionValues
             f"{name}: {unknown[0]} in DEFAULTS is not a setting, and one of your own must be a "
             f"constant instead; {nearest(unknown[0], OPTIONS)}"
         )
+    given = {key: value for key, value in given.items() if key != "policy" or learns == "V"}
+    if learns == "V":
+        given = {"policy": "random", **given}
     return {
         "name": name,
+        "learns": learns,
         "family": str(parts.get("NAME", "")),
         "title": plain(str(parts.get("TITLE", name))),
         "summary": plain((module.__doc__ or "").partition("\n")[0]),
-        "rule": plain(str(parts.get("RULE", plain_rule(table if "learn" in parts else "V")))),
+        "rule": plain(
+            str(parts.get("RULE", plain_rule(_WRITTEN[learns] if "learn" in parts else "V")))
+        ),
         "differs": plain(str(parts.get("DIFFERS", ""))),
         "is_on_policy": bool(parts.get("ON_POLICY")),
-        "defaults": checked(given, lambda key: f"{name}: {key} in DEFAULTS"),
+        "defaults": checked_defaults(given, lambda key: f"{name}: {key} in DEFAULTS"),
         "recipe": recipe,
     }

@@ -1,12 +1,27 @@
 """The only step loop. The same source runs interpreted and compiled."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 from gridtui.engine.learner import Learner
 from gridtui.engine.stepping import draw_start, is_cut, take_step
-from gridtui.learners import NONE, Floats, Generator, Ints, Move, Settings, Table, faded, kernel
+from gridtui.judging.scores import DIVERGED
+from gridtui.learners import (
+    NONE,
+    Floats,
+    Generator,
+    Ints,
+    Move,
+    Settings,
+    Table,
+    Values,
+    faded,
+    kernel,
+)
 from gridtui.worlds.stage import Dynamics
+
+AnyMemory = Table | Values
 
 TRAIL_LENGTH = 128  # how many recent states are kept; a power of two
 NO_MOVE = Move(NONE, NONE, 0.0, NONE, NONE, ended=False, cut=False, step=0)
@@ -36,14 +51,17 @@ class Position(NamedTuple):
 
 
 class Record(NamedTuple):
-    """What the loop writes down. The first four are rings: the newest overwrites the oldest."""
+    """What the loop writes down. The first five are rings: the newest overwrites the oldest."""
 
     steps: Ints  # [episode]
     returns: Floats  # [episode]
     discounted: Floats  # [episode]
+    errors: Floats  # [episode]: in prediction, the root mean square after it
     trail: Ints  # [step]: the state that the step left
     visits: Ints  # [state, action]
     left_off: Floats  # [state]: Σ γ^t, over the episodes that were cut there
+    scored: Ints  # the states over which errors are measured; none, if nobody asks
+    truth: Floats  # v_π in each of those
 
 
 class Stop(NamedTuple):
@@ -56,7 +74,7 @@ class Stop(NamedTuple):
 
 # Returns the new position and settings, then the last move and its outcome.
 Loop = Callable[
-    [Dynamics, Table, Record, Generator, Position, Settings, float, Stop],
+    [Dynamics, AnyMemory, Record, Generator, Position, Settings, float, Stop],
     tuple[Position, Settings, Move, int],
 ]
 
@@ -65,10 +83,11 @@ def step_loop(learner: Learner) -> Loop:
     """The loop, with this learner's functions built in, so that it can be compiled as one."""
     choose, learn, looks_ahead = learner.choose, learner.learn, learner.looks_ahead
     end_episode, has_settled = learner.end_episode, learner.has_settled
+    error_of: Callable[..., float] = _value_error if learner.predicts else _no_error
 
     def advance(
         dynamics: Dynamics,
-        memory: Table,
+        memory: AnyMemory,
         record: Record,
         rng: Generator,
         position: Position,
@@ -118,6 +137,7 @@ def step_loop(learner: Learner) -> Loop:
                 record.steps[slot] = step - began
                 record.returns[slot] = earned
                 record.discounted[slot] = discounted
+                record.errors[slot] = error_of(memory, record)
                 total_discounted += discounted
                 if cut:
                     cuts += 1
@@ -133,6 +153,21 @@ def step_loop(learner: Learner) -> Loop:
         return position, settings, move, outcome
 
     return advance
+
+
+@kernel
+def _value_error(memory: Values, record: Record) -> float:
+    squares = 0.0
+    for k in range(len(record.scored)):
+        gap = memory.v[record.scored[k]] - record.truth[k]
+        squares += gap * gap
+    error = math.sqrt(squares / max(len(record.scored), 1))
+    return error if error < DIVERGED else math.inf
+
+
+@kernel
+def _no_error(memory: Table, record: Record) -> float:
+    return 0.0
 
 
 @kernel

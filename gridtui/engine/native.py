@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from gridtui.engine.learner import Learner
 from gridtui.engine.loop import Loop, Stop, step_loop
-from gridtui.engine.run import Run
+from gridtui.engine.runs import start_run
 from gridtui.engine.setup import configure
 from gridtui.learners.parts.kernels import COMMENTARY, KERNELS
 from gridtui.worlds import parse_world
@@ -69,7 +69,9 @@ def compile_loop(learner: Learner, cache_folder: Path | None) -> Loop:
     while COMMENTARY:
         _leave_out(COMMENTARY.pop())
 
-    source = _knowing_four_moves(register_jitable(**_OPTIONS)(step_loop(learner)))
+    source = _knowing_four_moves(
+        register_jitable(**_OPTIONS)(step_loop(learner)), int(learner.predicts)
+    )
     source.__qualname__ = learner.name.replace("-", "_")
     dispatcher = numba.njit(source, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
     if cache_folder:
@@ -80,7 +82,7 @@ def compile_loop(learner: Learner, cache_folder: Path | None) -> Loop:
             numba.config.CACHE_DIR = usual
 
     # The types are the same in every world, so any run will do to name them.
-    run = Run(configure(parse_world("SG", "sample"), learner, {}), learner, seed=0)
+    run = start_run(configure(parse_world("SG", "sample"), learner, {}), learner, seed=0)
     tables = run.stage.dynamics, run.memory, run.record, Stream(np.zeros(4, np.uint64))
     sample = *tables, run.position, run.settings, 1.0, Stop(0, 0, False)
     machine_code = dispatcher.compile(tuple(map(numba.typeof, sample)))
@@ -94,8 +96,11 @@ def compile_loop(learner: Learner, cache_folder: Path | None) -> Loop:
     return loop
 
 
-def _knowing_four_moves(advance: Loop) -> Callable[..., Any]:
-    """The two calls are alike on purpose: LLVM inlines both, and can then unroll the first."""
+def _knowing_four_moves(advance: Loop, table: int) -> Callable[..., Any]:
+    """The two calls are alike on purpose: LLVM inlines both, and can then unroll the first.
+
+    `table` is the place in the memory of the table by state and action: Q, or a given π.
+    """
 
     def loop(
         dynamics: Any,
@@ -107,7 +112,7 @@ def _knowing_four_moves(advance: Loop) -> Callable[..., Any]:
         gamma: Any,
         to: Any,
     ) -> Any:
-        has_four = memory.q.shape[1] == memory.offered.shape[1] == record.visits.shape[1] == 4
+        has_four = memory[table].shape[1] == memory.offered.shape[1] == record.visits.shape[1] == 4
         if has_four and dynamics.next_state.shape[1] == dynamics.reward.shape[1] == 4:
             return advance(dynamics, memory, record, rng, at, settings, gamma, to)
         return advance(dynamics, memory, record, rng, at, settings, gamma, to)

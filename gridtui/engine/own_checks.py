@@ -23,6 +23,7 @@ from gridtui.learners import (
     Stage,
     Table,
     Update,
+    ValueMemory,
 )
 
 # Any, in this file: the user's code may take and return anything.
@@ -45,7 +46,7 @@ def _with_a_learners_checks(learner: Learner) -> Learner:
         policy=learner.policy and _shaped(learner.policy, "policy", axes=2),
         state_values=learner.state_values and _shaped(learner.state_values, "state_values", axes=1),
         aside=learner.aside and _drawable(learner.aside, learner.name),
-        new_memory=_watching_the_table(learner.new_memory),
+        new_memory=_watching_the_table(learner.new_memory, learner.predicts),
         choose=_only_offered(learner.choose),
         learn=learner.learn if learner.looks_ahead else _without_next_action(learner.learn),
         check=partial(_check_table, learner.name, learner.learn),
@@ -54,10 +55,11 @@ def _with_a_learners_checks(learner: Learner) -> Learner:
 
 def _check_table(name: str, learn: Hook, memory: Table) -> None:
     """For the writes that the table cannot see, such as `q += ...`."""
-    q = np.asarray(memory.q)
+    q = np.asarray(memory[0])
     if not np.isfinite(q).all():
         raise blame(name, learn, ArithmeticError("the table holds a value that is not finite"))
-    if (np.abs(q[memory.offered]) > _TAINTED).any() and not memory.offered.all():
+    has_withheld = q.ndim > 1 and not memory.offered.all()
+    if has_withheld and (np.abs(q[memory.offered]) > _TAINTED).any():
         fault = ArithmeticError(
             "a value took in a move that is not on offer; "
             "use memory.q[state][memory.offered[state]] for a mean, a sum or a minimum"
@@ -124,16 +126,21 @@ def _is_finite(value: Any) -> bool:
     return bool(np.isfinite(value).all())
 
 
-def _watching_the_table(new_memory: Hook) -> Hook:
+def _watching_the_table(new_memory: Hook, predicts: bool) -> Hook:
     @wraps(new_memory)
-    def checked(offered: Flags, settings: Settings, rng: Generator) -> Table:
+    def checked(offered: Flags, settings: Settings, rng: Generator) -> Any:
         memory = new_memory(offered, settings, rng)
-        if not isinstance(memory, Memory) or np.shape(memory.q) != offered.shape:
+        if predicts:
+            if not isinstance(memory, ValueMemory) or np.shape(memory.v) != offered.shape[:1]:
+                raise TypeError("new_memory must return new_values(offered, settings, rng, own)")
+        elif isinstance(memory, ValueMemory):
+            raise TypeError('this memory is for V; put LEARNS = "V" at the top of the file')
+        elif not isinstance(memory, Memory) or np.shape(memory.q) != offered.shape:
             raise TypeError("new_memory must return Memory(q, offered, own), q shaped as offered")
         deepcopy(memory)  # rewinding needs copies, so find out now if there can be none
-        q = np.asarray(memory.q, float).view(_FiniteTable)
-        q.is_the_table = True
-        return memory._replace(q=q)
+        table = np.asarray(memory[0], float).view(_FiniteTable)
+        table.is_the_table = True
+        return memory._make((table, *memory[1:]))
 
     return checked
 
@@ -142,7 +149,7 @@ def _only_offered(choose: Hook) -> Hook:
     @wraps(choose)
     def checked(memory: Table, settings: Settings, state: int, rng: Generator) -> int:
         action = choose(memory, settings, state, rng)
-        is_action = isinstance(action, int | np.integer) and 0 <= action < memory.q.shape[1]
+        is_action = isinstance(action, int | np.integer) and 0 <= action < memory.offered.shape[1]
         if not (is_action and memory.offered[state, int(action)]):
             raise ValueError(f"choose returned {action}, which is not a move on offer")
         return int(action)
@@ -153,7 +160,7 @@ def _only_offered(choose: Hook) -> Hook:
 def _shaped(hook: Hook, name: str, axes: int) -> Hook:
     @wraps(hook)
     def checked(memory: Table) -> Floats:
-        array, shape = np.asarray(hook(memory), float), memory.q.shape[:axes]
+        array, shape = np.asarray(hook(memory), float), memory.offered.shape[:axes]
         if array.shape != shape or not np.isfinite(array).all():
             raise ValueError(f"{name} must return an array of finite numbers, shaped {shape}")
         return array
@@ -174,7 +181,9 @@ def _drawable(aside: Hook, name: str) -> Hook:
             tags = {state: float(tag) for state, tag in found.tags.items()}
         except Exception as error:
             return Aside(f"Change or remove aside. {blame(name, aside, error)}")
-        return Aside(str(found.text), glow, tags, found.is_deferred, str(found.glow_name))
+        return found._replace(
+            text=str(found.text), glow=glow, tags=tags, glow_name=str(found.glow_name)
+        )
 
     return checked
 

@@ -8,7 +8,15 @@ import numpy as np
 from gridtui.engine.knowledge import Knowledge, rows_differ
 from gridtui.engine.learner import Planner
 from gridtui.engine.setup import Setup
-from gridtui.exact import action_values, best_values
+from gridtui.exact import (
+    Answer,
+    Policy,
+    action_values,
+    best_actions,
+    best_values,
+    expected_steps,
+    moves_of,
+)
 from gridtui.learners import Flags, Floats, Plan, even_policy, near_best
 from gridtui.settings import OptionValue
 from gridtui.worlds import Stage, World
@@ -29,8 +37,9 @@ class PlannerRun:
 
     def __init__(self, setup: Setup, planner: Planner) -> None:
         self.setup, self.planner = setup, planner
-        zeros = np.zeros(len(self.stage.letters))
+        zeros = np.zeros(self.stage.size)
         self.plan = Plan(zeros, even_policy(self.stage.offered), before=zeros)
+        self._unsettle()
         self.sweeps = 0
         self.last_sweep: Sweep | None = None
         self._first_q = self.q
@@ -50,11 +59,20 @@ class PlannerRun:
 
     def change_setting(self, name: str, value: OptionValue) -> None:
         self.setup = self.setup.with_option(name, value)
-        self.plan.settled = False
+        self._unsettle()
+
+    def change_policy(self, policy: Policy) -> None:
+        self.setup = self.setup.with_policy(policy)
+        self._unsettle()
 
     def change_world(self, world: World) -> None:
         self.setup = self.setup._replace(world=world)
+        self._unsettle()
+
+    def _unsettle(self) -> None:
         self.plan.settled = False
+        if policy := self.setup.policy:
+            self.plan.policy = even_policy(moves_of(policy, self.stage, self.setup.gamma))
 
     @property
     def q(self) -> Floats:
@@ -65,9 +83,20 @@ class PlannerRun:
         return np.where(near_best(lookahead, offered), best, lookahead)
 
     def knowledge(self) -> Knowledge:
-        q, active = self.q, self.stage.active
+        active, values = self.stage.active, self.plan.values.copy()
+        if self.setup.policy:
+            return Knowledge(values, self.plan.policy, values, active, active, 0 * values)
+        q = self.q
         learned = rows_differ(q, self._first_q) & active
-        return Knowledge(q, None, self.plan.values.copy(), learned, valued=active)
+        return Knowledge(q, None, values, learned, valued=active)
+
+    def as_answer(self) -> Answer:
+        """Its values as they stand, with the moves that look best by them."""
+        stage, values, q = self.stage, self.plan.values.copy(), self.q
+        greedy = best_actions(q, stage.moves)
+        start_value, steps = float(values[stage.starts].mean()), expected_steps(stage, greedy)
+        cells = stage.active & stage.reachable
+        return Answer(values, q, greedy, greedy, greedy, start_value, steps, False, cells)
 
     def copy(self) -> Self:
         twin = copy(self)

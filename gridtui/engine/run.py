@@ -1,25 +1,25 @@
 """One learner in one world from one seed."""
 
 import hashlib
+from abc import ABC, abstractmethod
 from copy import copy, deepcopy
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from gridtui.engine.knowledge import Knowledge, rows_differ
+from gridtui.engine.knowledge import Knowledge
 from gridtui.engine.learner import Learner
 from gridtui.engine.loop import TRAIL_LENGTH, Loop, Position, Record, Stop, decayed, step_loop
 from gridtui.engine.setup import Setup
 from gridtui.engine.stepping import draw_start, place_on_new_map
-from gridtui.exact import best_actions, best_values
+from gridtui.exact import Policy
 from gridtui.learners import NONE, Floats, Move
 from gridtui.learners.parts.episode import TRIMMED
 from gridtui.settings import OptionValue
 from gridtui.worlds import Stage, World
 
 NEVER = 2**62
-# Action masking: a table holds this for a move not on offer, so that max and argmax pass over it.
-WITHHELD = -1e300
+_NO_STATES, _NO_VALUES = np.zeros(0, int), np.zeros(0)
 
 
 class Taken(NamedTuple):
@@ -29,13 +29,21 @@ class Taken(NamedTuple):
     outcome: int
     stage: Stage
 
+    @property
+    def last_cell(self) -> int:
+        """Where it ended. Having left by an exit, the agent is shown on that."""
+        return (
+            self.move.state if self.move.next_state == self.stage.outside else self.move.next_state
+        )
 
-class Run:
+
+class Run(ABC):
     """It holds all that changes as a learner learns, and hands that to the step loop."""
 
-    def __init__(self, setup: Setup, learner: Learner, seed: int, episodes_kept: int = 1) -> None:
+    def __init__(self, setup: Setup, learner: Learner, seed: int, episodes_kept: int) -> None:
+        """Unless it has `episodes_kept` for curves, it records only the last."""
         self.setup, self.learner = setup, learner
-        self._episodes_kept = episodes_kept
+        self._keeps_curves, self._episodes_kept = episodes_kept > 0, max(episodes_kept, 1)
         self._interpreted = step_loop(learner)
         self._first_settings = decayed(setup.settings)
         self.rng = np.random.Generator(np.random.SFC64(0))
@@ -48,18 +56,20 @@ class Run:
         self.settings = self._first_settings
         stage = self.stage
         self.memory = self.learner.new_memory(stage.offered.copy(), self.settings, self.rng)
-        self._first_q = np.array(self.memory.q)
-        self._withheld: Floats | None = None  # the real values of the moves not on offer
-        self._withhold()
+        self.first_table = np.array(self.memory[0])
         self.position = Position(int(draw_start(stage.starts, self.rng)))
         self.record = Record(
             steps=np.zeros(self._episodes_kept, int),
             returns=np.zeros(self._episodes_kept),
             discounted=np.zeros(self._episodes_kept),
+            errors=np.zeros(self._episodes_kept),
             trail=np.zeros(TRAIL_LENGTH, int),
             visits=np.zeros(stage.offered.shape, int),
-            left_off=np.zeros(len(stage.offered)),
+            left_off=np.zeros(stage.size),
+            scored=_NO_STATES,
+            truth=_NO_VALUES,
         )
+        self._begin()
         self.taken: Taken | None = None
         self.held: Move | None = None  # a driven move whose update waits for A′
 
@@ -97,16 +107,11 @@ class Run:
 
     def _run(self, loop: Loop, stop: Stop) -> None:
         stage = self.stage
-        self.position, self.settings, move, outcome = loop(
-            stage.dynamics,
-            self.memory,
-            self.record,
-            self.rng,
-            self.position,
-            self.settings,
-            self.setup.task_gamma,
-            stop,
-        )
+        tables = stage.dynamics, self.memory, self.record, self.rng
+        with np.errstate(all="ignore"):  # values may diverge, which the screen and reports tell
+            self.position, self.settings, move, outcome = loop(
+                *tables, self.position, self.settings, self.setup.task_gamma, stop
+            )
         self.taken = Taken(move, outcome, stage)
         if stop.holds_update and self.learner.looks_ahead and not (move.ended or move.cut):
             self.held = move
@@ -119,6 +124,11 @@ class Run:
         self.setup = self.setup.with_option(name, value)
         self.settings = self.settings.changed({name: value})
         self.position = self.position._replace(settled=False)
+        self._adapt()
+
+    def change_policy(self, policy: Policy) -> None:
+        self.setup = self.setup.with_policy(policy)
+        self._adapt()
 
     def change_world(self, world: World) -> None:
         """Carry on in another world of the same size, with all that was learned."""
@@ -126,10 +136,7 @@ class Run:
         self.setup = self.setup._replace(world=world)
         self.phase = world.phase_at(position.step)
         stage = self.stage
-        if self._withheld is not None:
-            self.memory.q[:] = self.q  # with the real values back, before masking anew
-        self.memory.offered[:] = stage.offered
-        self._withhold()
+        self._adapt()
 
         # The agent makes the move that it has chosen, wherever it still can.
         state = place_on_new_map(stage, position.state, position.is_between_episodes, self.rng)
@@ -140,55 +147,36 @@ class Run:
             action = NONE
         self.position = position._replace(state=state, action=action, settled=False)
 
-    def _withhold(self) -> None:
-        q, offered = self.memory.q, self.memory.offered
-        self._withheld = None
-        if not offered.all():
-            self._withheld = np.array(q)
-            q[~offered] = WITHHELD
+    @abstractmethod
+    def _begin(self) -> None:
+        """Make a new memory ready."""
+
+    @abstractmethod
+    def _adapt(self) -> None:
+        """Bring the memory up to date with the setup and the stage."""
 
     @property
-    def q(self) -> Floats:
-        """The learner's table, with each move not on offer as it last stood."""
-        if self._withheld is None:
-            return np.asarray(self.memory.q)
-        return np.where(self.memory.offered, self.memory.q, self._withheld)
+    @abstractmethod
+    def written(self) -> Floats:
+        """The table that its updates change: Q, θ or V."""
 
     @property
-    def policy(self) -> Floats | None:
-        """π, where the learner learns it directly."""
-        return self.learner.policy(self.memory) if self.learner.policy else None
-
-    @property
+    @abstractmethod
     def values(self) -> Floats | None:
         """V, where the learner has an estimate of it."""
-        if self.learner.state_values:
-            return self.learner.state_values(self.memory) * self.stage.active
-        if self.learner.policy:
-            return None
-        return best_values(self.q, self.stage.offered) * self.stage.active
 
     @property
+    @abstractmethod
     def table(self) -> Floats:
-        """What greedy moves are read from: π where it is learned directly, and otherwise Q."""
-        policy = self.policy
-        return self.q if policy is None else policy
+        """[state, action]: what its moves are read from."""
 
     @property
+    @abstractmethod
     def estimate(self) -> Floats:
-        """A copy of what an episode's change is measured on: likewise π, and otherwise V."""
-        policy = self.policy
-        return np.array(self.values if policy is None else policy)
+        """A copy of what an episode's change is measured on."""
 
-    def knowledge(self) -> Knowledge:
-        q, policy, stage = self.q.copy(), self.policy, self.stage
-        learned = rows_differ(q, self._first_q)
-        if policy is not None:
-            policy = np.array(policy)
-            # A cell in which π favours some move has something to show too.
-            learned |= rows_differ(best_actions(policy, stage.offered), stage.offered)
-        learned &= stage.active
-        return Knowledge(q, policy, self.values, learned, valued=learned)
+    @abstractmethod
+    def knowledge(self) -> Knowledge: ...
 
     def copy(self, trimmed: bool = False) -> Self:
         """A `trimmed` copy is small, and good only for copying again."""

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from gridtui import catalog
 from gridtui.engine.learner import Algorithm, Learner, built_in
 from gridtui.errors import InputError
-from gridtui.judging import Task
+from gridtui.exact import OPTIMAL, RANDOM, Policy
+from gridtui.judging import Prediction, Task
 from gridtui.settings import OPTIONS, OptionValue, OptionValues, Settings
 from gridtui.worlds import World
 
@@ -19,10 +20,18 @@ class Setup(NamedTuple):
     algorithm: Algorithm
     options: OptionValues  # every setting in force, by option name
     task_gamma: float  # what it is judged by: the user's γ or the world's, never a learner's own
+    policy: Policy | None = None  # whose values are wanted, in prediction
 
     @property
     def task(self) -> Task:
+        if self.policy:
+            return Prediction(self.world, self.gamma, self.policy)
         return Task(self.world, self.task_gamma)
+
+    @property
+    def all_options(self) -> OptionValues:
+        """With the world's rules, where those were given as options."""
+        return {**self.options, **self.world.changed_rules}
 
     @property
     def gamma(self) -> float:
@@ -45,7 +54,7 @@ class Setup(NamedTuple):
     @property
     def episodes(self) -> int:
         """How long to train, unless told."""
-        return self.world.advice(self.algorithm.family).episodes or DEFAULT_EPISODES
+        return self.algorithm.advice_in(self.world).episodes or DEFAULT_EPISODES
 
     @property
     def caveat(self) -> str:
@@ -55,6 +64,9 @@ class Setup(NamedTuple):
     def with_option(self, name: str, value: OptionValue) -> "Setup":
         task_gamma = float(value) if name == "gamma" else self.task_gamma
         return self._replace(options={**self.options, name: value}, task_gamma=task_gamma)
+
+    def with_policy(self, policy: Policy) -> "Setup":
+        return self._replace(options={**self.options, "policy": policy.name}, policy=policy)
 
 
 def load_algorithm(name: str | os.PathLike[str]) -> Algorithm:
@@ -74,11 +86,23 @@ def configure(world: World, algorithm: Algorithm, given: OptionValues) -> Setup:
         "max_steps": world.max_steps,
         **algorithm.defaults,
         "gamma": world.spec.gamma,
-        **world.advice(algorithm.family).options,
+        **algorithm.advice_in(world).options,
         **given,
     }
     in_force = {name: options[name] for name in OPTIONS if name in algorithm.option_names}
-    return Setup(world, algorithm, in_force, float(given.get("gamma", world.gamma)))
+    if not algorithm.predicts:
+        return Setup(world, algorithm, in_force, float(given.get("gamma", world.gamma)))
+    policy = load_policy(str(in_force["policy"]), world)
+    return Setup(world, algorithm, in_force, float(in_force["gamma"]), policy)
+
+
+def load_policy(name: str, world: World) -> Policy:
+    for policy in (RANDOM, OPTIMAL):
+        if name == policy.name:
+            return policy
+    from gridtui.worlds.policy_file import read_policy
+
+    return Policy(name, read_policy(name, world.stages[0]))
 
 
 def check_used(
@@ -86,11 +110,12 @@ def check_used(
 ) -> None:
     """`place` says how the user named an option."""
     for name in names:
-        if not any(name in algorithm.option_names for algorithm in algorithms):
+        if name in OPTIONS and not any(name in one.option_names for one in algorithms):
             users = [other for other in catalog.LEARNERS if name in built_in(other).option_names]
             chosen = " or ".join(algorithm.name for algorithm in algorithms)
+            why = ": control finds a policy of its own" if name == "policy" else ""
             raise InputError(
-                f"{place(name)} is not used by {chosen}; "
+                f"{place(name)} is not used by {chosen}{why}; "
                 f"leave it out, or pick a learner that has it: {', '.join(users[:3])}"
             )
 
@@ -99,7 +124,7 @@ def opening_algorithm(world: World, options: Iterable[str], must_learn: bool = F
     """The one that makes the world's point, if it can do what is asked; or else the first."""
     algorithm = built_in(world.spec.opens_with or world.learners[0])
     can_do = isinstance(algorithm, Learner) or not must_learn
-    is_fit = can_do and algorithm.option_names.issuperset(options)
+    is_fit = can_do and algorithm.option_names.issuperset(OPTIONS.keys() & options)
     return algorithm if is_fit else built_in(world.learners[0])
 
 

@@ -33,7 +33,7 @@ def best_while_exploring(stage: Stage, gamma: float, epsilon: float, route: Flag
         raise InputError("exploring may lead to where no episode ends")
 
     at_random = stage.offered / stage.offered.sum(axis=1, keepdims=True)
-    actions, zeros = np.arange(len(stage.directions)), np.zeros(len(stage.letters))
+    actions, zeros = np.arange(len(stage.directions)), np.zeros(stage.size)
     choice = np.where(stage.offered, route + 1, 0).argmax(axis=1)
     for _ in range(MOST_ROUNDS):
         route = choice[:, None] == actions

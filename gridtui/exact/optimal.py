@@ -1,13 +1,12 @@
 """The optimal values and policy."""
 
 import math
-from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gridtui.arrays import Flags, Floats
+from gridtui.arrays import Flags
 from gridtui.errors import InputError
+from gridtui.exact.answer import Answer
 from gridtui.exact.chain import ROUNDING, UNDERFLOW, TooLong
 from gridtui.exact.exploring import best_while_exploring
 from gridtui.exact.first_guess import REST, head_for_the_end
@@ -17,61 +16,16 @@ from gridtui.exact.reach import has_any, may_reach, staying, sure_to_reach
 from gridtui.worlds import Stage
 
 LONGEST = 1e10  # steps that count; beyond this, gains lost to rounding add up to a digit
-ANSWERS_KEPT = 12  # for each stage; a race may need two for each lane
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Answer:
-    """The best that can be done in a stage."""
-
-    values: Floats  # [state]; infinite where the costs, or the rewards, need never end
-    q: Floats  # [state, action]
-    as_good: Flags  # [state, action]; every move whose value equals the best
-    optimal: Flags  # [state, action]; those, less any that would only put the goal off
-    route: Flags  # [state, action]; one optimal move each, which finishes if any does
-    start_value: float
-    expected_steps: float  # inf if the optimal policy may never finish
-    is_safe: bool  # the route finishes, and never meets a hole or a cliff
-
-
-# An answer, or the reason why there is none, by γ and ε. It lasts as long as its stage.
-_known: WeakKeyDictionary[Stage, dict[tuple[float, float], Answer | str]] = WeakKeyDictionary()
-
-
-def solve(stage: Stage, gamma: float) -> Answer:
-    answer = answer_or_reason(stage, gamma)
-    if isinstance(answer, str):
-        raise InputError(answer)
-    return answer
-
-
-def answer_or_reason(stage: Stage, gamma: float, epsilon: float = 0) -> Answer | str:
-    """With `epsilon`, it is the best that an agent can do which explores that often."""
-    if (answer := already_known(stage, gamma, epsilon)) is None:
-        try:
-            answer = _solve_exploring(stage, gamma, epsilon) if epsilon else _solve(stage, gamma)
-        except InputError as error:
-            answer = str(error)
-        except (TooLong, EndlessGain):
-            answer = "its best episodes are too long, over 1e10 steps, to be exact; lower gamma"
-        answers = [*_known.get(stage, {}).items(), ((gamma, epsilon), answer)]
-        _known[stage] = dict(answers[-ANSWERS_KEPT:])
-    return answer
-
-
-def already_known(stage: Stage, gamma: float, epsilon: float = 0) -> Answer | str | None:
-    return _known.get(stage, {}).get((gamma, epsilon))
-
-
-def _solve_exploring(stage: Stage, gamma: float, epsilon: float) -> Answer:
-    optimal = solve(stage, gamma)
+def find_exploring(stage: Stage, gamma: float, epsilon: float, optimal: Answer) -> Answer:
     values, q, route, steps = best_while_exploring(stage, gamma, epsilon, optimal.route)
     start_value = float(values[stage.starts].mean())
     is_safe = optimal.is_safe and not stage.hazards.any()
-    return Answer(values, q, route, route, route, start_value, steps, is_safe)
+    return Answer(values, q, route, route, route, start_value, steps, is_safe, optimal.cells)
 
 
-def _solve(stage: Stage, gamma: float) -> Answer:
+def find_optimal(stage: Stage, gamma: float) -> Answer:
     nowhere = np.zeros_like(stage.ends)
     problem = Problem(stage, gamma, stage.moves, stage.dynamics.reward, resting=nowhere)
     unbounded = doomed = nowhere
@@ -100,7 +54,8 @@ def _solve(stage: Stage, gamma: float) -> Answer:
         raise TooLong
     landings = stage.landed[visited][stage.possible(route[visited])]
     is_safe = math.isfinite(steps) and not stage.hazards[landings].any()
-    return Answer(values, q, finer.tied, optimal, route, start_value, steps, is_safe)
+    cells = stage.active & stage.reachable
+    return Answer(values, q, finer.tied, optimal, route, start_value, steps, is_safe, cells)
 
 
 def _best(problem: Problem) -> Best:
@@ -147,7 +102,7 @@ def _tell_ties_apart(problem: Problem, best: Best) -> Best:
     stage, gamma, reward = problem.stage, problem.gamma, problem.reward
     ending = stage.ends[stage.dynamics.next_state] & stage.active[:, None]
     if gamma < 1:
-        toll, shared = stage.spec.step_reward, stage.spec.step_reward / (1 - gamma)
+        toll, shared = stage.spec.mean_step_reward, stage.spec.mean_step_reward / (1 - gamma)
     else:
         prizes, start_value = np.append(reward[ending], 0), best.values[stage.starts].mean()
         toll, shared = 0, prizes[np.abs(prizes - start_value).argmin()]

@@ -11,7 +11,7 @@ from gridtui.engine.knowledge import Knowledge
 from gridtui.engine.loop import Position, Record
 from gridtui.experiment.job import Job
 from gridtui.experiment.statistics import Tally
-from gridtui.judging.scores import unpaid_costs
+from gridtui.judging.scores import has_diverged, unpaid_costs
 
 
 class StoppedRun(NamedTuple):
@@ -20,15 +20,9 @@ class StoppedRun(NamedTuple):
     record: Record
     position: Position
     phase: int  # which of the world's maps it was in
-    q: Floats
-    table: Floats  # π where it is learned directly, and otherwise Q
-
-
-class Verdict(NamedTuple):
-    """On a run's final greedy policy."""
-
-    steps: float
-    is_optimal: bool
+    written: Floats  # Q, θ or V
+    table: Floats  # π where it is learned directly or given, and otherwise Q
+    first_table: Floats  # `written`, before any learning
 
 
 class FirstRun(NamedTuple):
@@ -39,6 +33,9 @@ class FirstRun(NamedTuple):
     steps: Ints  # [episode]
 
 
+Sums = tuple[dict[str, Floats | Ints], dict[str, Tally]]  # by run, and curves: see `Batch`
+
+
 class Batch(NamedTuple):
     first: int
     by_run: dict[str, Floats | Ints]  # under the names that `Results` gives them
@@ -46,9 +43,8 @@ class Batch(NamedTuple):
     first_run: FirstRun | None
 
 
-def sum_up(
-    job: Job, stopped: Sequence[StoppedRun], verdicts: Sequence[Verdict]
-) -> tuple[dict[str, Floats | Ints], dict[str, Tally]]:
+def sum_up(job: Job, stopped: Sequence[StoppedRun]) -> Sums:
+    """What there is to say of any task."""
     positions = [run.position for run in stopped]
     lengths = np.array([position.episodes for position in positions])
     longest = lengths.max()
@@ -60,15 +56,13 @@ def sum_up(
         "total_steps": np.array([position.step for position in positions]),
         "episodes_cut": np.array([position.cuts for position in positions]),
         "open_steps": np.array([position.step - position.began for position in positions]),
+        "diverged": np.array([has_diverged(run.written) for run in stopped]),
         **_discounted_totals(job, stopped),
         "final_return": _mean_of_last_tenth(returns, lengths),
         "final_discounted": _mean_of_last_tenth(discounted, lengths),
-        "greedy_steps": np.array([verdict.steps for verdict in verdicts]),
-        "optimal": np.array([verdict.is_optimal for verdict in verdicts]),
     }
     if job.keep_runs:
-        q = np.reshape([run.q for run in stopped], (len(stopped), *job.setup.world.shape, -1))
-        by_run |= {"steps": steps, "returns": returns, "discounted": discounted, "q": q}
+        by_run |= {"steps": steps, "returns": returns, "discounted": discounted}
     curves = {
         "step_curve": Tally.of(steps, lengths),
         "return_curve": Tally.of(returns, lengths),
@@ -79,9 +73,9 @@ def sum_up(
 
 
 def _discounted_totals(job: Job, stopped: Sequence[StoppedRun]) -> dict[str, Floats]:
-    world, gamma = job.setup.task
-    phases = {run.phase for run in stopped}
-    unpaid_by_phase = {phase: unpaid_costs(world.stages[phase], gamma) for phase in phases}
+    task = job.setup.task
+    stages = {run.phase: task.world.stages[run.phase] for run in stopped}
+    unpaid_by_phase = {at: unpaid_costs(stage, task.answer(stage)) for at, stage in stages.items()}
     whole, under_way = np.zeros(len(stopped)), np.zeros(len(stopped))
     for index, run in enumerate(stopped):
         position, unpaid = run.position, unpaid_by_phase[run.phase]

@@ -1,76 +1,136 @@
-"""Several learners or settings: which to run, and how they rank."""
+"""Several learners or settings: the jobs to run, and how their results rank."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import product
-from math import prod
+from typing import NamedTuple, overload
 
-from gridtui.engine.learner import Algorithm
-from gridtui.engine.setup import Setup, configure
+import numpy as np
+
+from gridtui.engine.setup import require_learner
+from gridtui.engine.variations import Contender, label_of, setups_for, variations_in, varied_in
 from gridtui.errors import InputError
+from gridtui.experiment.job import Job, check_size
 from gridtui.experiment.ranking import Ranking
 from gridtui.experiment.results import Results
-from gridtui.settings import OPTIONS, OptionValue, written
+from gridtui.settings import OptionValue
+from gridtui.words import number
 from gridtui.worlds import World
 
-MOST_CONFIGURATIONS = 500
-
-Variations = Mapping[str, Sequence[OptionValue]]
+LEAST_LOG_RANGE = 8  # the largest value over the smallest
 
 
-def setups_for(world: World, learners: Sequence[Algorithm], variations: Variations) -> list[Setup]:
-    """Each learner, with every combination of the values given for settings that it uses."""
-    own = [
-        {name: values for name, values in variations.items() if name in learner.option_names}
-        for learner in learners
-    ]
-    size = sum(prod(len(values) for values in varied.values()) for varied in own)
-    if size > MOST_CONFIGURATIONS:
-        raise InputError(
-            f"that makes {size:,} configurations but the limit is {MOST_CONFIGURATIONS}; "
-            "give fewer values"
-        )
-    setups = [
-        configure(world, learner, dict(zip(values, combination, strict=True)))
-        for learner, values in zip(learners, own, strict=True)
-        for combination in product(*values.values())
-    ]
-    if len(variations.get("gamma", ())) > 1:  # returns with different discounts cannot be compared
-        return [setup._replace(task_gamma=world.gamma) for setup in setups]
-    return setups
+class ChartWishes(NamedTuple):
+    kind: str | None = None  # of curves
+    axis: str | None = None  # the setting to draw the score against
+    scale: str | None = None  # of that axis: log or linear
 
 
-def _are_numbers(values: Sequence[OptionValue]) -> bool:
-    return not any(isinstance(value, bool | str) for value in values)
+def jobs_for(
+    world: World,
+    everyone: Sequence[Contender],
+    seed: int,
+    runs: int,
+    episodes: int | None,
+    steps: int | None,
+    keep_runs: bool,
+) -> list[Job]:
+    for algorithm, _ in everyone:
+        require_learner(algorithm, world.name)
+    setups = setups_for(world, everyone)
+    episodes = episodes or steps or min(setup.episodes for setup in setups)
+    jobs = [Job(setup, seed, runs, episodes, steps, keep_runs) for setup in setups]
+    check_size(jobs)
+    for setup in setups:
+        setup.task.check()
+    return jobs
 
 
-class Comparison:
-    def __init__(self, results: Sequence[Results], variations: Variations) -> None:
-        self.results, self.variations = results, variations
+def axis_for(everyone: Sequence[Contender], asked: str | None = None) -> str | None:
+    """The setting to draw the score against: by default, the number with the most values."""
+    variations = variations_in(everyone)
+    swept = [name for name, values in variations.items() if _can_be_an_axis(values)]
+    if asked is None:
+        return max(swept, key=lambda name: len(variations[name]), default=None)
+    if (name := asked.lower().lstrip("-").replace("-", "_")) not in swept:
+        fix = f"choose {' or '.join(swept)}" if swept else "give some, as in --alpha 0.1,0.2,0.4"
+        raise InputError(f"--axis {asked} is not a setting that was given several numbers; {fix}")
+    return name
+
+
+def _can_be_an_axis(values: Sequence[OptionValue]) -> bool:
+    return len(values) > 1 and not any(isinstance(value, bool | str) for value in values)
+
+
+def is_log_spaced(values: Sequence[float]) -> bool:
+    """Whether they would stand more evenly on a log axis than on a linear one."""
+    ticks = np.sort(values)
+    if len(ticks) < 3 or ticks[0] <= 0 or ticks[-1] < LEAST_LOG_RANGE * ticks[0]:
+        return False
+    linear, log = (np.diff(axis) / np.ptp(axis) for axis in (ticks, np.log(ticks)))
+    return bool(log.std() < linear.std())
+
+
+class Comparison(Sequence[Results]):
+    """The results of each configuration, in the order asked for."""
+
+    def __init__(self, results: Sequence[Results], everyone: Sequence[Contender]) -> None:
+        self.results, self.contenders = results, everyone
+        self.variations, self.varied = variations_in(everyone), varied_in(everyone)
         self.task = results[0].job.setup.task
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    @overload
+    def __getitem__(self, index: int) -> Results: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Results]: ...
+    def __getitem__(self, index: int | slice) -> Results | Sequence[Results]:
+        return self.results[index]
+
+    def __repr__(self) -> str:
+        width = max(map(len, self.labels))
+        rows = sorted(zip(self.ranks, self.labels, self.scores, strict=True))
+        lines = [f"{rank:>3}  {label:<{width}}  {number(score)}" for rank, label, score in rows]
+        return "\n".join([f"{self.task.world.name}, ranked by {self.ranked_by}", *lines])
+
+    def __getstate__(self) -> dict[str, object]:
+        """The ranking holds functions, and is soon made again."""
+        return {name: value for name, value in vars(self).items() if name != "ranking"}
 
     @cached_property
     def ranking(self) -> Ranking:
         return Ranking(self.results)
 
     @property
+    def ranked_by(self) -> str:
+        return self.ranking.measure.name
+
+    @property
+    def ranks(self) -> list[int]:
+        return list(map(self.ranking.place, self.results))
+
+    @property
+    def scores(self) -> list[float]:
+        return [float(self.ranking.measure.by_run(one).mean()) for one in self.results]
+
+    @property
+    def labels(self) -> list[str]:
+        return list(map(self.label, self.results))
+
+    @property
     def charges_unfinished(self) -> bool:
         """Whether some score is a cost shared among fewer episodes than were begun."""
-        return self.task.must_finish and any(
-            one.has_unfinished and one.learning_return.mean() < 0 for one in self.results
+        return any(
+            one.has_unfinished and one.job.setup.task.must_finish and one.learning_return.mean() < 0
+            for one in self.results
         )
 
-    @property
-    def varied(self) -> list[str]:
-        return [name for name, values in self.variations.items() if len(values) > 1]
+    def label(self, results: Results) -> str:
+        return label_of(results.job.setup, self.varied)
 
-    @property
-    def axis(self) -> str | None:
-        """The numeric setting with the most values, if any was varied."""
-        numeric = [name for name in self.varied if _are_numbers(self.variations[name])]
-        return max(numeric, key=lambda name: len(self.variations[name]), default=None)
-
-    def label(self, results: Results, leaving_out: str | None = None) -> str:
-        shown = [name for name in self.varied if name in results.settings and name != leaving_out]
-        values = [f"{OPTIONS[name].symbol} {written(results.settings[name])}" for name in shown]
-        return " ".join([results.job.setup.algorithm.title, *values])
+    def curve_name(self, results: Results, leaving_out: str | None = None) -> str:
+        """Without the learner's name, where there is only one and a setting tells them apart."""
+        varied = [name for name in self.varied if name != leaving_out]
+        is_alone = len({one.algorithm for one in self.contenders}) == 1
+        return label_of(results.job.setup, varied, with_title=not (is_alone and varied))

@@ -14,7 +14,6 @@ from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection, wait
 
 from gridtui.errors import InputError
-from gridtui.exact import answer_or_reason
 from gridtui.experiment.batch import Batch
 from gridtui.experiment.trainer import Trainer
 
@@ -34,7 +33,7 @@ class Forks:
         loading.start()
         loading.join()
         setup = trainer.job.setup
-        answer_or_reason(setup.world.stages[-1], setup.task_gamma)  # likewise
+        setup.task.answer(setup.world.stages[-1])  # likewise
         context = multiprocessing.get_context("fork")
         self._alarm, self._raise_alarm = context.Pipe(duplex=False)
         self._pool = ProcessPoolExecutor(processes, context, _begin, (trainer, self._alarm))

@@ -8,7 +8,7 @@ import numpy as np
 from gridtui.arrays import Ints
 from gridtui.engine.setup import Setup
 from gridtui.errors import InputError
-from gridtui.exact import Answer, answer_or_reason
+from gridtui.exact import Answer
 from gridtui.learners.parts.episode import BYTES_PER_MOVE
 from gridtui.words import count
 
@@ -30,7 +30,7 @@ class Job(NamedTuple):
         """With a step count, as many as the best policy would finish."""
         if not self.steps or self.steps * self.bytes_per_episode < MEMORY_LIMIT / 100:
             return min(self.episodes, self.steps or self.episodes)
-        answer = answer_or_reason(self.setup.world.stages[-1], self.setup.task_gamma)
+        answer = self.setup.task.answer(self.setup.world.stages[-1])
         length = answer.expected_steps if isinstance(answer, Answer) else math.inf
         return min(self.episodes, math.ceil(self.steps / min(length, self.max_steps)))
 
@@ -46,7 +46,8 @@ class Job(NamedTuple):
 
     @property
     def bytes_per_episode(self) -> int:
-        return BYTES_PER_EPISODE + (24 * self.runs if self.keep_runs else 0)
+        curves = 4 if self.setup.policy else 3
+        return BYTES_PER_EPISODE + (8 * curves * self.runs if self.keep_runs else 0)
 
     @property
     def bytes_needed(self) -> int:

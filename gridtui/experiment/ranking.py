@@ -20,15 +20,22 @@ class Measure(NamedTuple):
 STEPS = Measure("steps", lambda results: results.steps_per_episode, -1)
 FINISHED = Measure("episodes", lambda results: results.episodes_finished, 1)
 RETURN = Measure("return", lambda results: results.learning_return, 1)
+ERROR = Measure("error", lambda results: results.learning_error, -1)
+FINAL_ERROR = Measure("final error", lambda results: results.final_error, -1)
+
+
+def measures_for(everyone: Sequence[Results]) -> tuple[Measure, Measure]:
+    """The second breaks ties. Where only speed counts, --steps is a race to finish most."""
+    scores = {results.job.setup.task.score for results in everyone}
+    if scores == {"error"}:
+        return ERROR, FINAL_ERROR
+    is_a_race = everyone[0].job.steps and scores == {"steps"}
+    return (FINISHED, RETURN) if is_a_race else (RETURN, STEPS)
 
 
 class Ranking:
-    """By return, and then by steps. Where only speed counts, --steps is a race to finish most."""
-
     def __init__(self, everyone: Sequence[Results]) -> None:
-        job = everyone[0].job
-        is_a_race = job.steps and job.setup.task.only_steps_count
-        self._measures = (FINISHED, RETURN) if is_a_race else (RETURN, STEPS)
+        self._measures = measures_for(everyone)
         self.order = sorted(everyone, key=cmp_to_key(self._compare))
         self.measure = self.decider(self.order[0], self.order[-1]) or self._measures[0]
 
@@ -62,7 +69,11 @@ class Ranking:
             return False
         scores = [measure.by_run(results) for results in (one, other)]
         is_a_cost = all(-math.inf < measure.sign * score.mean() < 0 for score in scores)
-        if is_a_cost and (one.has_unfinished or other.has_unfinished):
+        if (
+            is_a_cost
+            and measure in (RETURN, STEPS)
+            and (one.has_unfinished or other.has_unfinished)
+        ):
             # A cost per finished episode is wild where few finish. Its inverse is steady.
             scores = [_inverted(score) for score in scores]
         return differ(*scores)

@@ -1,5 +1,6 @@
 """What comes of a training job."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -7,7 +8,8 @@ from numpy.typing import NDArray
 
 from gridtui.arrays import Flags, Floats, Ints, Number
 from gridtui.engine import compiler
-from gridtui.engine.run import NEVER, Run
+from gridtui.engine.run import NEVER
+from gridtui.engine.runs import start_run
 from gridtui.engine.setup import require_learner
 from gridtui.errors import InputError
 from gridtui.experiment.batch import Batch, FirstRun
@@ -32,8 +34,14 @@ class Results:
         self.open_discounted: Floats = np.zeros(runs)
         self.final_return: Floats = np.zeros(runs)  # the mean of a run's last tenth of episodes
         self.final_discounted: Floats = np.zeros(runs)
-        self.greedy_steps: Floats = np.zeros(runs)  # inf where the policy may never finish
+        self.diverged: Flags = np.zeros(runs, bool)
+        # In control:
+        self.greedy_steps: Floats = np.full(runs, np.nan)  # inf where the policy may never finish
         self.optimal: Flags = np.zeros(runs, bool)  # the final greedy policy, from the start
+        # In prediction:
+        self.first_error: Floats = np.full(runs, np.nan)
+        self.learning_error: Floats = np.full(runs, np.nan)  # the mean over a run's episodes
+        self.final_error: Floats = np.full(runs, np.nan)
 
         kept = runs if job.keep_runs else 0
         stage = job.setup.world.stages[0]
@@ -41,9 +49,12 @@ class Results:
         self.steps: Ints = np.zeros((kept, episodes), int)  # [run, episode]
         self.returns: Floats = np.zeros((kept, episodes))  # [run, episode]
         self.discounted: Floats = np.zeros((kept, episodes))  # [run, episode]
-        self.q: Floats = np.zeros((kept, *stage.layout.shape, len(stage.directions)))
+        with_v, with_q = (kept, 0) if job.setup.policy else (0, kept)
+        self.q: Floats = np.zeros((with_q, *stage.layout.shape, len(stage.directions)))
+        self.values: Floats = np.zeros((with_v, *stage.layout.shape))
+        self.errors: Floats = np.zeros((with_v, episodes))  # [run, episode]
 
-        self.step_curve, self.progress_curve = Tally(), Tally()
+        self.step_curve, self.progress_curve, self.error_curve = Tally(), Tally(), Tally()
         self.return_curve, self.discounted_curve = Tally(), Tally()
         self.first_run: FirstRun
 
@@ -72,7 +83,7 @@ class Results:
 
     @property
     def settings(self) -> OptionValues:
-        return self.job.setup.options
+        return self.job.setup.all_options
 
     @property
     def mean_steps(self) -> Floats:
@@ -83,6 +94,11 @@ class Results:
     def mean_return(self) -> Floats:
         """By episode, over the runs still going. Undiscounted."""
         return self.return_curve.mean
+
+    @property
+    def mean_error(self) -> Floats:
+        """By episode, over the runs still going. Empty, except in prediction."""
+        return self.error_curve.mean
 
     @property
     def _totals(self) -> Totals:
@@ -108,23 +124,26 @@ class Results:
     @cached_property
     def history(self) -> Floats:
         """The first run's V (or π) before any episode and after each: [episode, row, column]."""
-        job = self.job
-        learner = require_learner(job.setup.algorithm, job.setup.world.name)
         if self.episodes_run[0] * self.first_run.knowledge.table.nbytes > MEMORY_LIMIT:
             raise InputError("the history of every episode would not fit in memory; train fewer")
-        run = Run(job.setup, learner, job.seed)
-        history = []
-        for episodes in range(self.episodes_run[0] + 1):
-            run.advance(NEVER, episodes, compiler.loaded(learner))
-            history.append(run.estimate)
-        by_action = history[0].shape[1:]  # empty for V
-        return np.reshape(history, (len(history), *job.setup.world.shape, *by_action))
+        return self.history_after(range(self.episodes_run[0] + 1))
+
+    def history_after(self, episodes: Iterable[int]) -> Floats:
+        """The same, after only these rising numbers of episodes."""
+        setup = self.job.setup
+        learner = require_learner(setup.algorithm, setup.world.name)
+        run, history = start_run(setup, learner, self.job.seed), []
+        for finished in episodes:
+            run.advance(NEVER, finished, compiler.loaded(learner))
+            history.append(run.stage.on_map(run.estimate))
+        return np.array(history)
 
     @property
     def change(self) -> Floats:
         """The first run's Σ|ΔV| (or Σ|Δπ|), by episode."""
-        differences = np.abs(np.diff(self.history, axis=0))
-        change: Floats = differences.sum(axis=tuple(range(1, differences.ndim)))
+        with np.errstate(all="ignore"):  # they may have diverged
+            differences = np.abs(np.diff(self.history, axis=0))
+            change: Floats = differences.sum(axis=tuple(range(1, differences.ndim)))
         return change
 
 

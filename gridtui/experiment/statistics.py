@@ -80,6 +80,7 @@ class Tally:
         mean, runs = self.mean, self._runs[self._runs > 0]
         if not (runs > 1).any():
             return None
-        spread = np.maximum(self._squares[: len(runs)] / runs - mean**2, 0)
+        with np.errstate(invalid="ignore"):  # an infinite error has no interval
+            spread = np.maximum(self._squares[: len(runs)] / runs - mean**2, 0)
         margin = _student(runs - 1) * np.sqrt(spread / np.maximum(runs - 1, 1))
         return mean - margin, mean + margin

@@ -5,17 +5,15 @@ import threading
 import time
 from concurrent.futures import CancelledError
 
-import numpy as np
-
 from gridtui.engine import compiler
 from gridtui.engine.run import NEVER, Run
+from gridtui.engine.runs import start_run
 from gridtui.engine.setup import require_learner
 from gridtui.engine.speedup import Compiling, Speedup
 from gridtui.engine.stride import Stride
-from gridtui.exact import answer_or_reason, best_actions
-from gridtui.experiment.batch import Batch, FirstRun, StoppedRun, Verdict, sum_up
+from gridtui.experiment.batch import Batch, FirstRun, StoppedRun, sum_up
 from gridtui.experiment.job import Job, too_large
-from gridtui.judging import Judgement
+from gridtui.experiment.scoring import SCORING
 
 SLICE_SECONDS = 0.01  # compiled code cannot be interrupted, so it runs this long at a time
 INTERPRETED_EPISODES_PER_SECOND = 15_000  # at best
@@ -42,17 +40,23 @@ class Trainer:
     def train(self, first: int, size: int) -> Batch:
         job, first_run = self.job, None
         stopped: list[StoppedRun] = []
-        run = Run(job.setup, self.learner, job.seed + first, job.most_episodes)
+        run = start_run(job.setup, self.learner, job.seed + first, job.most_episodes)
         for index in range(first, first + size):
             if index > first:
                 run.restart(job.seed + index)
             self._finish(run)
-            stopped.append(StoppedRun(run.record, run.position, run.phase, run.q, run.table))
+            tables = run.written, run.table, run.first_table
+            stopped.append(StoppedRun(run.record, run.position, run.phase, *tables))
             if index == 0:
                 steps = run.record.steps[: run.position.episodes].copy()
                 first_run = FirstRun(run.phase, run.knowledge(), steps)
-        by_run, curves = sum_up(job, stopped, self._judge(stopped))
-        return Batch(first, by_run, curves, first_run)
+        task = job.setup.task
+        with self._solving:  # once, and not by each thread
+            for phase in {run.phase for run in stopped}:
+                task.answer(task.world.stages[phase])
+        by_run, curves = sum_up(job, stopped)
+        scores, more_curves = SCORING[task.name](job, stopped)
+        return Batch(first, by_run | scores, curves | more_curves, first_run)
 
     def _finish(self, run: Run) -> None:
         job, last_step = self.job, self.job.steps or NEVER
@@ -83,19 +87,3 @@ class Trainer:
         self.speedup.hear(spent)
         if self._rest:
             self._cancelled.wait(spent * self._rest)
-
-    def _judge(self, stopped: list[StoppedRun]) -> list[Verdict]:
-        world, gamma = self.job.setup.task
-        stages = [world.stages[run.phase] for run in stopped]
-        with self._solving:
-            answers = {stage: answer_or_reason(stage, gamma) for stage in set(stages)}
-
-        # All at once, as one tall table: for small worlds, NumPy's cost is per call.
-        offered = np.concatenate([stage.offered for stage in stages])
-        tall = best_actions(np.concatenate([run.table for run in stopped]), offered)
-        by_run = tall.reshape(len(stopped), -1, tall.shape[1])
-        verdicts = []
-        for stage, greedy in zip(stages, by_run, strict=True):
-            judgement = Judgement(stage, gamma, greedy)
-            verdicts.append(Verdict(judgement.steps, judgement.is_optimal(answers[stage])))
-        return verdicts

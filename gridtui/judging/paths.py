@@ -16,6 +16,10 @@ class Walk(NamedTuple):
     ending: WalkEnd
     back_to: int | None = None  # where a loop joins the path again
 
+    def steps(self, stage: Stage) -> int:
+        """Leaving by an exit is one more."""
+        return len(self.states) - 1 + int(stage.exits[list(self.states[-1:])].sum())
+
 
 def trace_path(
     stage: Stage, moves: Flags, learned: Flags | None = None, most_states: float = math.inf
@@ -39,11 +43,12 @@ def _usual_path(
     """Go on by each move's likeliest landing. Also, whether that was always the one likeliest."""
     *earlier, state = so_far
     path, is_usual = dict.fromkeys(earlier), True  # a dict, as a set that keeps its order
+    is_an_end = stage.last_cells
     while state not in path:
-        if not stage.ends[state] and learned is not None and not learned[state]:
+        if not is_an_end[state] and learned is not None and not learned[state]:
             return Walk(tuple(path), "unlearned"), is_usual
         path[state] = None
-        if stage.ends[state]:
+        if is_an_end[state]:
             return Walk(tuple(path), "hazard" if stage.hazards[state] else "goal"), is_usual
         landings = [_usual_landing(stage, state, action) for action in _chosen(moves, state)]
         fresh = [(cell, is_clear) for cell, is_clear in landings if cell not in path]
@@ -82,12 +87,12 @@ def _likeliest_way(
         if state in came_from:
             continue
         came_from[state] = before
-        if state in endless or (stage.ends[state] and not stage.hazards[state]):
+        if state in endless or (stage.last_cells[state] and not stage.hazards[state]):
             way = [state]
             while way[-1] != start:
                 way.append(came_from[way[-1]])
             return tuple(reversed(way))
-        if stage.active[state] and (learned is None or learned[state]):
+        if not stage.last_cells[state] and (learned is None or learned[state]):
             for action in _chosen(moves, state):
                 for landing, chance in stage.next_states(state, action).items():
                     if landing not in came_from:

@@ -97,4 +97,4 @@ class Judgement:
             return Merit("steps", self.steps)
         if math.isinf(self.steps) or self.path.ending == "loops":
             return Merit("loops")
-        return Merit("about", len(self.path.states) - 1)
+        return Merit("about", self.path.steps(stage))

@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gridtui.arrays import Floats, Ints
-from gridtui.exact import answer_or_reason
+from gridtui.exact import Answer
 from gridtui.worlds import Stage
+
+DIVERGED = 1e100  # an error this large counts as infinite, so that it can still be squared
 
 
 class Totals(NamedTuple):
@@ -21,14 +23,27 @@ class Totals(NamedTuple):
     open_discounted: Floats  # the same, of the episode under way
 
 
-def unpaid_costs(stage: Stage, gamma: float) -> Floats:
+def has_diverged(table: Floats) -> bool:
+    """No sum of rewards is this large, so its updates must be overshooting."""
+    return not np.abs(table).max() < 1e25
+
+
+def value_errors(values: Floats, answer: Answer) -> Floats:
+    """The root mean square over the cells that count. The last axis is the state."""
+    cells = answer.cells & np.isfinite(answer.values)
+    with np.errstate(all="ignore"):  # values may have diverged, and no cell may count
+        squares = (values[..., cells] - answer.values[cells]) ** 2
+        errors = np.sqrt(squares.sum(axis=-1) / cells.sum())
+    return np.where((errors < DIVERGED) | ~cells.any(), errors, math.inf)
+
+
+def unpaid_costs(stage: Stage, answer: Answer | str) -> Floats:
     """By state, the least that an episode which stops there has still to pay, as a return.
 
     Without this, it would pay to give up wherever going on is dear.
     """
-    answer = answer_or_reason(stage, gamma)
     if isinstance(answer, str):
-        return np.zeros(len(stage.letters))
+        return np.zeros(stage.size)
     worst = answer.values[np.isfinite(answer.values)].min(initial=0)
     return np.clip(answer.values, worst, 0)
 

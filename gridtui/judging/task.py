@@ -1,18 +1,35 @@
-"""What a world asks for, and whether steps can stand in for that."""
+"""What a learner is asked to do: find a good policy, or the values of one that it is given."""
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import ClassVar
 
-from gridtui.exact import Answer, answer_or_reason
+import numpy as np
+
+from gridtui.errors import InputError
+from gridtui.exact import Answer, Policy, answer_or_reason, moves_of
+from gridtui.exact.given import never_ending
 from gridtui.worlds import Stage, World
 from gridtui.worlds.stage import Rewards
 
 
-class Task(NamedTuple):
-    """A world, and the discount by which all learners in it are judged, whatever their own."""
+@dataclass(frozen=True, repr=False)
+class Task:
+    """Control. All learners are judged by one discount, whatever they learn with."""
+
+    name: ClassVar[str] = "control"  # the screen and the reports have a part for each task
+    truth: ClassVar[str] = "optimal"  # what its exact values are called
 
     world: World
     gamma: float
+    policy: Policy | None = None
+
+    def answer(self, stage: Stage) -> Answer | str:
+        """The exact one, or the reason why there is none."""
+        return answer_or_reason(stage, self.gamma, policy=self.policy)
+
+    def check(self) -> None:
+        """Refuses a task that makes no sense to begin. An edit may yet lead to one."""
 
     @property
     def only_steps_count(self) -> bool:
@@ -21,13 +38,48 @@ class Task(NamedTuple):
 
     @property
     def must_finish(self) -> bool:
-        """Whether the best policy finishes. Some worlds never end, or pay to be stayed in."""
-        answers = (answer_or_reason(stage, self.gamma) for stage in self.world.stages)
+        """Whether the answer's policy finishes. Some worlds never end, or pay to be stayed in."""
+        answers = map(self.answer, self.world.stages)
         return any(isinstance(a, Answer) and math.isfinite(a.expected_steps) for a in answers)
 
     @property
     def return_name(self) -> str:
         return "return" if self.gamma == 1 else "discounted return"
+
+    @property
+    def score(self) -> str:
+        """The curve that shows how well a learner does."""
+        return "steps" if self.only_steps_count else "return"
+
+
+class Prediction(Task):
+    """To learn the values of `policy`."""
+
+    name, truth = "prediction", "true"
+    policy: Policy
+
+    def check(self) -> None:
+        for stage in self.world.stages:
+            if fault := self._fault_in(stage):
+                when = f"from step {stage.since:,}, " if stage.since else ""
+                raise InputError(f"{self.world.name}: {when}{fault}")
+
+    def _fault_in(self, stage: Stage) -> str:
+        moves = moves_of(self.policy, stage, self.gamma) & stage.moves
+        stuck = np.flatnonzero(never_ending(stage, moves) & stage.reachable_by(moves))
+        if self.gamma == 1 and len(stuck):
+            place = stage.name(int(next((at for at in stage.starts if at in stuck), stuck[0])))
+            mend = "lead its arrows to an end, or " if self.policy.arrows else ""
+            return (
+                f"{self.policy.title} never ends an episode from {place}, as it must with γ = 1; "
+                f"{mend}use a gamma below 1"
+            )
+        answer = self.answer(stage)
+        return answer if isinstance(answer, str) else ""
+
+    @property
+    def score(self) -> str:
+        return "error"
 
 
 def _sooner_is_better(rewards: Rewards, gamma: float) -> bool:

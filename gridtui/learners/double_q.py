@@ -30,6 +30,7 @@ from gridtui.learners import (
 
 NAME = "double-q"  # worlds give their defaults by this name
 TITLE = "Double Q"
+LEARNS = "Q"
 DEFAULTS = {**EPSILON_GREEDY, "alpha": 0.5}
 
 

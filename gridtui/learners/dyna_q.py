@@ -25,6 +25,7 @@ from gridtui.learners import (
 
 NAME = "dyna-q"  # worlds give their defaults by this name
 TITLE = "Dyna-Q"
+LEARNS = "Q"
 DEFAULTS = {**EPSILON_GREEDY, "alpha": 0.5, "planning": 10}
 
 new_memory = new_model  # Q(s,a) ← its first value, and an empty Model(s,a)

@@ -27,6 +27,7 @@ from gridtui.learners import (
 
 NAME = "dyna-q-plus"  # worlds give their defaults by this name
 TITLE = "Dyna-Q+"
+LEARNS = "Q"
 DEFAULTS = {**EPSILON_GREEDY, "alpha": 0.5, "planning": 10, "kappa": 0.001}
 
 new_memory = new_model  # Q(s,a) ← its first value, and an empty Model(s,a)

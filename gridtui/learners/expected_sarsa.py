@@ -20,6 +20,7 @@ from gridtui.learners import (
 
 NAME = "expected-sarsa"  # worlds give their defaults by this name
 TITLE = "Expected Sarsa"
+LEARNS = "Q"
 DEFAULTS = {**EPSILON_GREEDY, "alpha": 0.5}
 
 new_memory = new_table  # Q(s,a) ← its first value, for every s and a

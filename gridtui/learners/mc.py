@@ -23,15 +23,16 @@ from gridtui.learners import (
     epsilon_greedy,
     explain,
     first_values,
+    flowing_back,
     kernel,
     new_episode,
-    number,
     remember,
     waiting,
 )
 
 NAME = "mc"  # worlds give their defaults by this name
 TITLE = "Monte Carlo"
+LEARNS = "Q"
 DEFAULTS = {**EPSILON_GREEDY, "alpha": 0.1, "visits": "first", "sample_average": False}
 
 
@@ -97,16 +98,4 @@ ON_POLICY = True  # its values count its exploring, so the screen shows what tho
 
 
 def aside(memory: Memory[Experience], settings: Settings, updates: list[Update]) -> Aside:
-    if not updates:
-        return waiting(memory.own.episode)
-    returns = [update.terms["g"] for update in updates]
-    flow = ", ".join(map(number, returns))
-    if len(returns) > 4:
-        flow = ", ".join(map(number, returns[:3])) + f" … {number(returns[-1])}"
-    return Aside(
-        f"The return flows back along the path: G = {flow}.",
-        glow={update.state: 1 - age / len(updates) for age, update in enumerate(updates)},
-        tags={update.state: update.terms["g"] for update in updates},
-        is_deferred=True,
-        glow_name="updated by the return",
-    )
+    return flowing_back(updates) if updates else waiting(memory.own.episode)

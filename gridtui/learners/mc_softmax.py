@@ -35,6 +35,7 @@ from gridtui.learners import (
 
 NAME = "mc-softmax"  # worlds give their defaults by this name
 TITLE = "MC softmax"
+LEARNS = "π"
 DEFAULTS = {"alpha": 0.1}
 
 SMALL_CHANGE = 1e-8  # it stops once an episode's Σ|Δπ| is below this

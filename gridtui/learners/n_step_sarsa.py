@@ -17,7 +17,6 @@ from gridtui.learners import (
     Move,
     Settings,
     Update,
-    count,
     drop_oldest,
     epsilon_greedy,
     explain,
@@ -25,10 +24,12 @@ from gridtui.learners import (
     kernel,
     new_episode,
     remember,
+    show_window,
 )
 
 NAME = "n-step-sarsa"  # worlds give their defaults by this name
 TITLE = "n-step Sarsa"
+LEARNS = "Q"
 DEFAULTS = {**EPSILON_GREEDY, "alpha": 0.2, "n": 4}
 LOOKS_AHEAD = True  # A′ is chosen before the update, and then taken
 
@@ -76,11 +77,4 @@ ON_POLICY = True  # its values count its exploring, so the screen shows what tho
 
 
 def aside(memory: Memory[Episode], settings: Settings, updates: list[Update]) -> Aside:
-    held = memory.own.states[: memory.own.length[0]].tolist()
-    window = [update.state for update in updates] + held
-    text = f"Each move waits for {count(settings.n, 'reward')}; the window now holds {len(held)}."
-    if len(updates) > 1 and not held:
-        moves = min(len(updates), settings.n)  # a driven step also makes the update that waited
-        text = f"No more rewards will come, so all {moves} moves in the window are updated."
-    glow = {state: (k + 1) / len(window) for k, state in enumerate(window)}
-    return Aside(text, glow, glow_name="waiting for an update")
+    return show_window(memory.own, settings.n, updates, "move")

@@ -9,7 +9,7 @@ This updates them all at once, from the last sweep's values, as the book's figur
 
 import numpy as np
 
-from gridtui.learners import Floats, Plan, Stage, even_policy, near_best, write_sweep
+from gridtui.learners import Floats, Plan, Stage, count, even_policy, near_best, write_sweep
 
 NAME = "policy-iteration"
 TITLE = "Policy iteration"
@@ -49,6 +49,7 @@ def sweep(plan: Plan, stage: Stage, gamma: float) -> tuple[Floats, Floats]:
     is_evaluated = plan.change < THETA or plan.sweeps_on_policy == MOST_SWEEPS
     is_impossible = plan.policy[~stage.offered].any()  # you have walled off one of its moves
     changed = improve(plan, stage, q) if is_evaluated or is_impossible else None
+    plan.improvements = (plan.improvements or 0) + bool(changed)
     evaluate(plan, stage, q)
 
     plan.settled = is_evaluated and plan.change < FINAL_THETA
@@ -61,5 +62,8 @@ def _remark(plan: Plan, changed: int | None) -> str:
     if changed is None:
         return f"Evaluating the policy: sweep {plan.sweeps_on_policy} of its values."
     if changed == 0:
-        return "The policy is stable."
-    return f"Improved the policy in {changed:,} of the cells, then swept with it."
+        return f"The policy is stable, after {count(plan.improvements or 0, 'improvement')}."
+    cells = count(changed, "cell")
+    return (
+        f"Improvement {plan.improvements} changed the policy in {cells}. It then swept with that."
+    )

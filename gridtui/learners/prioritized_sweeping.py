@@ -40,6 +40,7 @@ from gridtui.learners import (
 
 NAME = "prioritized-sweeping"  # worlds give their defaults by this name
 TITLE = "Prioritized sweeping"
+LEARNS = "Q"
 DEFAULTS = {**EPSILON_GREEDY, "alpha": 0.5, "planning": 10}
 
 THETA = 1e-4  # a smaller error is not worth queueing

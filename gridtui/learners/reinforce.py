@@ -35,6 +35,7 @@ from gridtui.learners import (
 
 NAME = "reinforce"  # worlds give their defaults by this name
 TITLE = "REINFORCE"
+LEARNS = "π"
 DEFAULTS = {"alpha": 0.01, "gamma_t": True}
 
 BASELINE_ALPHA = 0.1  # the step size for V; `alpha` is the one for θ
@@ -120,7 +121,7 @@ def aside(memory: Memory[Actor], settings: Settings, updates: list[Update]) -> A
 
 def caveat(stage: Stage, settings: Settings) -> str:
     cells = stage.active.sum()
-    typical_update = settings.alpha * -stage.spec.step_reward * cells
+    typical_update = settings.alpha * -stage.spec.mean_step_reward * cells
     if settings.gamma == 1 and typical_update > 0.3:
         return "Undiscounted returns can swamp its updates. Try γ 0.95, or a smaller α."
     if settings.gamma_t and settings.gamma**cells < 0.1:

@@ -20,6 +20,7 @@ from gridtui.learners import (
 
 NAME = "sarsa"  # worlds give their defaults by this name
 TITLE = "Sarsa"
+LEARNS = "Q"
 DEFAULTS = {**EPSILON_GREEDY, "alpha": 0.5}
 LOOKS_AHEAD = True  # A′ is chosen before the update, and then taken
 

@@ -25,7 +25,8 @@ from gridtui.learners import (
 
 NAME = "sarsa-lambda"  # worlds give their defaults by this name
 TITLE = "Sarsa(λ)"
-DEFAULTS = {**EPSILON_GREEDY, "alpha": 0.2, "lambda": 0.8}
+LEARNS = "Q"
+DEFAULTS = {**EPSILON_GREEDY, "alpha": 0.2, "lambda": 0.8, "trace": "replacing"}
 LOOKS_AHEAD = True  # A′ is chosen before the update, and then taken
 
 new_memory = new_traces  # Q(s,a) ← its first value, and z(s,a) ← 0
@@ -43,9 +44,9 @@ def learn(memory: Memory[Traces], settings: Settings, move: Move, rng: Generator
     now = q[move.state, move.action]
     delta = reward + gamma * future - now
 
-    # z(S,A) ← 1: a replacing trace. An accumulating one would add 1.
+    # z(S,A) ← z(S,A) + 1 for an accumulating trace, or z(S,A) ← 1 for a replacing one
     keep_track_of(traces, move.state, move.action)  # lists it for the loop below
-    z[move.state, move.action] = 1.0
+    z[move.state, move.action] = z[move.state, move.action] + 1 if settings.accumulating else 1.0
 
     # For each s and a that has a trace: Q ← Q + αδz, and then z ← γλz
     for k in range(traces.length[0]):

@@ -2,43 +2,71 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from gridtui.arrays import Floats
-from gridtui.draw.axes import Chart, Series, progress_chart, return_chart, steps_chart
-from gridtui.exact import answer_or_reason
+from gridtui.draw.axes import Chart, Series, error_chart, progress_chart, return_chart, steps_chart
+from gridtui.draw.corridor import values_chart
+from gridtui.exact import Answer
 from gridtui.experiment import Results
-from gridtui.experiment.comparison import Comparison
-from gridtui.experiment.ranking import FINISHED, STEPS
+from gridtui.experiment.comparison import Comparison, is_log_spaced
+from gridtui.experiment.ranking import ERROR, FINAL_ERROR, FINISHED, STEPS
 from gridtui.experiment.statistics import estimate
 from gridtui.judging import fewest_steps
-from gridtui.settings import OPTIONS
+from gridtui.settings import ADJUSTABLE, amounts_in
+from gridtui.words import count
 
 MOST_CURVES = 8
 
 
 def default_kind(results: Results) -> str:
-    if results.job.steps:
-        return "progress"
-    return "steps" if results.job.setup.task.only_steps_count else "return"
+    score = results.job.setup.task.score
+    return "progress" if results.job.steps and score != "error" else score
 
 
 def curves(kind: str, named: Mapping[str, Results]) -> Chart:
-    """`kind` is steps, return or progress."""
+    """`kind` is steps, return or progress; or in prediction, error or values."""
+    first = next(iter(named.values()))
+    task, stage = first.job.setup.task, first.last_stage
+    is_one_task = all(results.job.setup.task == task for results in named.values())
+    answer = task.answer(stage)
+    if kind == "values":
+        true = answer if is_one_task and isinstance(answer, Answer) else None
+        return values_chart(stage, _values(named), true)
     series = [_series(kind, name, results) for name, results in named.items()]
     if kind == "progress":
         return progress_chart(series)
-    first = next(iter(named.values()))
-    task, stage = first.job.setup.task, first.last_stage
     if kind == "return":
         return return_chart(series, task.return_name)
-    best = fewest_steps(stage, task.gamma, answer_or_reason(stage, task.gamma))
+    if kind == "error":
+        return error_chart(series, _first_error(named.values()))
+    best = fewest_steps(stage, task.gamma, answer) if is_one_task and not task.policy else math.inf
     return steps_chart(series, best, stage.has_luck)
 
 
+def _values(named: Mapping[str, Results]) -> dict[str, Floats]:
+    """Of the first run: as each ended; or if there is only one, along the way."""
+    if len(named) > 1:
+        return {name: results.first_run.knowledge.written for name, results in named.items()}
+    (results,) = named.values()
+    last = int(results.episodes_run[0])
+    episodes = sorted({0, last, *(10**power for power in range(9) if 10**power < last)})[-4:]
+    history = zip(episodes, results.history_after(episodes), strict=True)
+    return {f"after {count(finished, 'episode')}": values.ravel() for finished, values in history}
+
+
+def _first_error(everyone: Iterable[Results]) -> float:
+    return max(float(results.first_error.mean()) for results in everyone)
+
+
 def _series(kind: str, name: str, results: Results) -> Series:
+    if kind == "error":
+        first, band = results.first_error.mean(), results.error_curve.band
+        errors = np.append(first, results.mean_error)
+        band = band and (np.append(first, band[0]), np.append(first, band[1]))
+        return Series(name, np.arange(float(len(errors))), errors, band)
     if kind != "progress":
         curve = results.step_curve if kind == "steps" else results.discounted_curve
         return Series(name, np.arange(1.0, len(curve.mean) + 1), curve.mean, curve.band)
@@ -62,33 +90,43 @@ def _rising_from_zero(steps: Floats) -> Floats:
 def compared_curves(comparison: Comparison, kind: str) -> Chart:
     shown = comparison.ranking.order[:MOST_CURVES]
     in_given_order = [results for results in comparison.results if results in shown]
-    chart = curves(kind, {comparison.label(results): results for results in in_given_order})
+    chart = curves(kind, {comparison.curve_name(results): results for results in in_given_order})
     if len(shown) < len(comparison.results):
         return chart._replace(title=f"{chart.title}, the top {len(shown)}")
     return chart
 
 
-def sweep_chart(comparison: Comparison, axis: str) -> Chart:
+def sweep_chart(comparison: Comparison, axis: str, scale: str | None = None) -> Chart:
     """The score against a setting, with a line for each learner and each other swept value."""
     ticks = sorted(map(float, comparison.variations[axis]))
     measure = comparison.ranking.measure
     lines: dict[str, list[tuple[float, float, float]]] = defaultdict(list)
     for results in comparison.results:
         score = estimate(measure.by_run(results))
-        if not math.isfinite(score.mean):  # one that never finishes has no place on the scale
+        # One that never finishes has no place on the scale. One that diverges is off its top.
+        if not (math.isfinite(score.mean) or measure in (ERROR, FINAL_ERROR)):
             continue
         # A learner without this setting is a level line.
-        places = [float(results.settings[axis])] if axis in results.settings else ticks
-        lines[comparison.label(results, axis)] += [(x, score.mean, score.margin) for x in places]
+        settings = {**results.job.setup.world.rules, **results.settings}
+        places = [amounts_in(settings[axis])[0]] if axis in settings else ticks
+        name = comparison.curve_name(results, axis)
+        lines[name] += [(x, score.mean, score.margin) for x in places]
     series = []
     for name, points in lines.items():
         x, y, margin = np.array(sorted(points)).T
         series.append(Series(name, x, y, (y - margin, y + margin)))
     title = measure_name(comparison).capitalize()
-    return Chart(title, OPTIONS[axis].symbol, series, ticks=ticks)
+    ticks = sorted({*ticks, *(float(x) for one in series for x in one.x)})
+    is_log = scale == "log" and ticks[0] > 0 if scale else is_log_spaced(ticks)
+    chart = Chart(title, ADJUSTABLE[axis].symbol, series, ticks=ticks, log_x=is_log)
+    if measure in (ERROR, FINAL_ERROR):  # above this, it would have done better not to learn
+        return chart._replace(ceiling=_first_error(comparison))
+    return chart
 
 
 def measure_name(comparison: Comparison) -> str:
+    if comparison.ranking.measure in (ERROR, FINAL_ERROR):
+        return "error while learning" if comparison.ranking.measure is ERROR else "final error"
     if comparison.ranking.measure is STEPS:
         return "steps per episode"
     if comparison.ranking.measure is FINISHED:

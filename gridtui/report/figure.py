@@ -8,19 +8,21 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes as Plot
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, NullLocator
 
 from gridtui.arrays import Floats
-from gridtui.draw.axes import Chart, fit_axes
+from gridtui.draw.axes import REFERENCE, Chart, fit_axes
 from gridtui.draw.contrast import rgb_of
 from gridtui.draw.palette import LIGHT
-from gridtui.experiment.comparison import Comparison
+from gridtui.draw.plot import pen_of
+from gridtui.experiment.comparison import ChartWishes, Comparison
 from gridtui.report.curves import compared_curves, default_kind, sweep_chart
-from gridtui.report.training import extent
+from gridtui.report.wording import extent
 from gridtui.words import number, plain
 from gridtui.worlds.rules import rules_in_words
 
 MOST_POINTS = 1000
+MOST_TICKS = 25
 COLOURS = [rgb_of(ink.fg).hex for ink in LIGHT.series if ink.fg]  # as on a light screen
 DASHES = ("-", "--", ":")  # once the colours have run out
 GREY = "#555555"
@@ -36,17 +38,18 @@ STYLE: dict[Any, object] = {  # Any: matplotlib spells out every key in its own 
 }
 
 
-def write_figure(path: Path, file_type: str, comparison: Comparison, kind: str | None) -> None:
-    """`kind` is the curve that was asked for, if any."""
-    first, (world, gamma) = comparison.results[0], comparison.task
-    if comparison.axis and not kind:
-        chart = sweep_chart(comparison, comparison.axis)
+def write_figure(path: Path, file_type: str, comparison: Comparison, wishes: ChartWishes) -> None:
+    first, world, gamma = comparison[0], comparison.task.world, comparison.task.gamma
+    if wishes.axis and not wishes.kind:
+        chart = sweep_chart(comparison, wishes.axis, wishes.scale)
     else:
-        chart = compared_curves(comparison, kind or default_kind(first))
+        chart = compared_curves(comparison, wishes.kind or default_kind(first))
     caption = extent(first.job).replace("  ", " · ")
-    if first.job.runs > 1:
+    if wishes.kind == "values":
+        caption = f"seed {first.job.seed}"
+    elif first.job.runs > 1:
         caption += " · shaded: 95% interval of the mean"
-    rules = fill(plain(rules_in_words(world, gamma)), 140)
+    rules = fill(plain(rules_in_words(world, gamma, comparison.varied)), 140)
 
     with mpl.rc_context(STYLE):
         figure = Figure(figsize=(10, 5.625), layout="constrained")
@@ -61,15 +64,18 @@ def write_figure(path: Path, file_type: str, comparison: Comparison, kind: str |
 
 def _draw_curves(plot: Plot, chart: Chart) -> None:
     lines, names = [], []
-    for index, series in enumerate(chart.series):
-        colour, x = COLOURS[index % len(COLOURS)], _thinned(series.x)
+    for place, series in enumerate(chart.series):
+        index, x = pen_of(chart.series, place), _thinned(series.x)
+        colour = "black" if index == REFERENCE else COLOURS[index % len(COLOURS)]
         if series.band is not None:
-            low, high = map(_thinned, series.band)
+            is_shown = np.asarray(series.y) <= (chart.ceiling or np.inf)
+            low, high = (_thinned(np.where(is_shown, edge, np.nan)) for edge in series.band)
             plot.fill_between(x, low, high, color=colour, alpha=0.18, lw=0)
         if series.y is not None:
             dashes = DASHES[index // len(COLOURS) % len(DASHES)]
             marker = "o" if chart.ticks or len(x) == 1 else ""
-            (line,) = plot.plot(x, _thinned(series.y), dashes, color=colour, marker=marker, lw=2)
+            y = np.minimum(series.y, 3 * (chart.ceiling or np.inf))  # to be seen leaving the top
+            (line,) = plot.plot(x, _thinned(y), dashes, color=colour, marker=marker, lw=2)
             if series.name:
                 lines.append(line)
                 names.append(plain(series.name))
@@ -89,11 +95,16 @@ def _set_axes(plot: Plot, chart: Chart) -> None:
         axes = fit_axes(chart, drawn)
         if chart.log:
             plot.set_ylim(bottom=axes.low * 0.85)
-        elif chart.floor:
+        elif chart.floor or chart.ceiling:
             plot.set_ylim(axes.low, axes.high + (axes.high - axes.low) * 0.03)
+    if chart.log_x:
+        plot.set_xscale("log")
+        plot.xaxis.set_minor_locator(NullLocator())
     plot.set_xlim(left=None if chart.ticks else 0)
     for axis in (plot.xaxis, plot.yaxis):
         axis.set_major_formatter(FuncFormatter(lambda value, _: number(round(value, 10))))
+    if chart.log_x or 0 < len(chart.tick_names) <= MOST_TICKS:
+        plot.set_xticks(chart.ticks, chart.tick_names or [number(tick) for tick in chart.ticks])
     plot.set_xlabel(chart.x_name)
     plot.set_ylabel(chart.y_name or chart.title)
 

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from gridtui.errors import InputError, install_command
-from gridtui.experiment.comparison import Comparison
+from gridtui.experiment.comparison import ChartWishes, Comparison
 from gridtui.files import check_writable, replacing
 from gridtui.report import data
 
@@ -31,7 +31,7 @@ def needs_every_run(paths: Sequence[Path]) -> bool:
     return any(path.suffix.lower() in DATA for path in paths)
 
 
-def write_output(path: Path, comparison: Comparison, kind: str | None, stacked: bool) -> None:
+def write_output(path: Path, comparison: Comparison, wishes: ChartWishes, stacked: bool) -> None:
     with replacing(path) as draft:
         match path.suffix.lower():
             case ".csv":
@@ -41,4 +41,4 @@ def write_output(path: Path, comparison: Comparison, kind: str | None, stacked: 
             case suffix:
                 from gridtui.report.figure import write_figure
 
-                write_figure(draft, suffix[1:], comparison, kind)
+                write_figure(draft, suffix[1:], comparison, wishes)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -57,8 +57,8 @@ class Page:
         self.line()
         self.line(text, "bold")
 
-    def rules(self, world: World, gamma: float) -> None:
-        for text in (rules_in_words(world, gamma), *world.origin.notes):
+    def rules(self, world: World, gamma: float, varied: Collection[str] = ()) -> None:
+        for text in (rules_in_words(world, gamma, varied), *world.origin.notes):
             self.line(text)
 
     def facts(self, facts: Iterable[tuple[str, str]]) -> None:
@@ -87,6 +87,10 @@ class Page:
         self.line()
         chart = chart._replace(empty=chart.empty or "No episode finished.")
         self.canvas(draw_chart(chart, self.width, height, self.palette))
+
+    def numbers(self, stage: Stage, layer: Layer) -> None:
+        """A map with a number in each cell."""
+        self.grid(stage, layer, Marks(), room=max(min(self.width // stage.width - 1, 7), 4))
 
     def grid(self, stage: Stage, layer: Layer, marks: Marks, room: int = 1) -> None:
         """A map whose cells have `room` characters inside, if the page is wide enough for it."""

@@ -3,7 +3,7 @@
 from gridtui.exact import Answer
 from gridtui.judging import shortest_is_best
 from gridtui.timeline.phrases import Part, Phrase, as_text, phrase
-from gridtui.words import number
+from gridtui.words import number, percent
 from gridtui.worlds import Stage
 from gridtui.worlds.spec import CLIFF, FLOORS, GOAL, HOLE, START, WALL
 
@@ -31,7 +31,7 @@ def task_in_words(stage: Stage, gamma: float, optimal: Answer | None) -> Phrase:
 
 
 def _pays_to_finish(stage: Stage) -> bool:
-    prize, step_reward = stage.tiles[GOAL].reward or 0, stage.spec.step_reward
+    prize, step_reward = stage.tiles[GOAL].reward or 0, stage.spec.mean_step_reward
     others = [
         stage.tiles[letter].reward or 0 for letter in special_letters(stage) if letter != GOAL
     ]
@@ -57,18 +57,27 @@ def _rules(stage: Stage, gamma: float) -> list[Phrase]:
         wind = Part(f"wind {arrow}", "strong")
         rules.append(phrase("The ", wind, f" pushes it {way}{gusts}: a cell for each small arrow."))
     if spec.slip:
-        way = "sideways" if spec.slip_to == "sideways" else "another way"
-        rules.append(phrase(f"{spec.slip:.0%} of moves slip {way}."))
+        way = "sideways" if spec.slips_sideways else "another way"
+        rules.append(phrase(f"{percent(spec.slip)} of moves slip {way}."))
     for letter in special_letters(stage):
         if effect := effect_of(stage, letter):
             rules.append(phrase(tile_sign(stage, letter), f" {effect}."))
-    if spec.step_reward:
-        rules.append(phrase(f"Each step {_pays(spec.step_reward)}."))
+    if len(spec.step_rewards) > 1:
+        rules.append(phrase(f"Each step earns {step_reward_in_words(stage)}, by chance."))
+    elif spec.step_reward:
+        rules.append(phrase(f"Each step {_pays(spec.mean_step_reward)}."))
     if spec.bump_reward is not None:
         rules.append(phrase(f"A bump {_pays(spec.bump_reward)}."))
     if gamma < 1:
         rules.append(phrase(f"A reward one step later counts ×{number(gamma)} (γ)."))
     return rules
+
+
+def step_reward_in_words(stage: Stage) -> str:
+    rewards = stage.spec.step_rewards
+    if len(rewards) > 2:
+        return f"{number(min(rewards))} to {number(max(rewards))}"
+    return " or ".join(map(number, rewards))
 
 
 def wind_signs(stage: Stage) -> tuple[str, str]:
@@ -93,6 +102,8 @@ def tile_sign(stage: Stage, letter: str) -> Part:
 def effect_of(stage: Stage, letter: str) -> str:
     tile = stage.tiles[letter]
     effects = [_pays(tile.reward)] if tile.reward else []
+    if tile.is_exit:
+        return f"{effects[0]} on exit" if effects else "is an exit"
     if tile.ends and (letter != GOAL):
         effects.append("ends the episode")
     elif isinstance(tile.sends_to, tuple):

@@ -15,7 +15,7 @@ from gridtui.learners import NONE, Aside, Update
 from gridtui.settings import OptionValues
 from gridtui.timeline.history import Milestone
 from gridtui.timeline.phrases import Phrase
-from gridtui.timeline.script import Edit, Scripted, Tune
+from gridtui.timeline.script import Edit, Follow, Scripted, Tune
 from gridtui.timeline.workings import Sum
 from gridtui.worlds import Stage
 
@@ -23,10 +23,15 @@ from gridtui.worlds import Stage
 STEPS_ALOUD = 5
 
 
+CONTROL_VIEWS = ("policy", "values", "actions", "visits", "error", "optimal")
+PREDICTION_VIEWS = ("estimates", "true", "error", "given", "visits")
+NO_GIVEN_POLICY = "This one finds its own policy. To give one, press a and pick from Prediction."
+
+
 class Solutions(NamedTuple):
     """What a narrator may know that the learner does not."""
 
-    optimal: Answer | None  # for the task
+    of_task: Answer | None  # the optimal policy's, or the given one's
     exploring: Answer | None  # the best that it can do while it explores, if it aims at that
 
 
@@ -36,12 +41,14 @@ class RunKind:
 
     step_name: str
     episode_name: str
+    views: tuple[str, ...]
     charts: tuple[str, ...]
     before_charts: str  # what a chart says until it has a point
     narrate: Callable[["Frame", Solutions, bool], Phrase]  # the last: whether it is playing fast
     pace: Callable[["Frame"], float]
     first_episode: int = 1  # the number that is shown before anything has happened
-    can_race: bool = True
+    race_charts: tuple[str, ...] = ()  # none, if it cannot race
+    has_path: bool = True  # its moves are its own, so their path is worth drawing
     refusals: Mapping[str, str] = field(default_factory=dict)  # by action: why its key cannot apply
 
 
@@ -144,6 +151,12 @@ class Frame:
         return max([self.stage.since, *edits])
 
     @property
+    def truth_since(self) -> int:
+        """The step at which the values that it should find last changed."""
+        turns = [step for step, _, change in self.past.script if isinstance(change, Follow)]
+        return max([self.map_since, self.discount_since, *turns])
+
+    @property
     def discount_since(self) -> int:
         """The step at which γ was last changed."""
         tunes = ((step, change) for step, _, change in self.past.script if isinstance(change, Tune))
@@ -166,7 +179,7 @@ class Frame:
     @cached_property
     def earlier_path(self) -> tuple[int, ...]:
         """The last complete greedy path, while the present one is not."""
-        if self.path.ending == "goal":
+        if not self.kind.has_path or self.path.ending == "goal":
             return ()
         since = self.map_since  # an older path may lead through a wall
         milestones = reversed(self.past.milestones)

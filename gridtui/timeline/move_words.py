@@ -4,7 +4,7 @@ from gridtui.engine.run import Taken
 from gridtui.learners.parts.choosing import EXPLORING, GREEDY, TIE
 from gridtui.timeline.phrases import Part, Phrase, phrase
 from gridtui.words import number
-from gridtui.worlds.spec import CLIFF
+from gridtui.worlds.spec import CLIFF, GOAL, HOLE
 from gridtui.worlds.stage import sends_on
 
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -43,6 +43,8 @@ def _reasons(reason: str) -> tuple[str, str]:
 def _outcome(taken: Taken, arrival: Part) -> Phrase:
     move, outcome, stage = taken
     letter = stage.letters[move.state]
+    if stage.exits[move.state]:
+        return phrase(f"; any move leaves by the exit {letter}")
     if sends_on(stage.tiles[letter]) == "leaving":
         return phrase(f"; {letter} sent it to ", arrival)
 
@@ -52,14 +54,17 @@ def _outcome(taken: Taken, arrival: Part) -> Phrase:
         tile = "the cliff" if stage.letters[landed] == CLIFF else stage.letters[landed]
         return phrase(f"; {way} {tile}, and was sent to ", arrival)
     if move.ended:
-        return phrase(f"; {way} ", arrival, ", a hole" if stage.hazards[landed] else ", the goal")
+        end = {GOAL: ", the goal", HOLE: ", a hole"}.get(stage.letters[landed], ", an end")
+        return phrase(f"; {way} ", arrival, end)
+    if stage.exits[landed]:
+        return phrase(f"; {way} ", arrival, ", an exit")
     return phrase(f"; {way} ", arrival)
 
 
 def _way(taken: Taken, has_moved: bool) -> str:
     """How it got to where it came down. A place comes next."""
     move, outcome, stage = taken
-    heading, gust, _ = stage.outcomes[outcome]
+    heading, gust, *_ = stage.outcomes[outcome]
     direction, events = stage.directions[heading], []
     if heading != move.action:
         events.append(f"it slipped {direction.arrow}")

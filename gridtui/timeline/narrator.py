@@ -7,13 +7,14 @@ from bisect import bisect
 from collections.abc import Callable
 from itertools import pairwise
 
-from gridtui.judging import fewest_steps, trace_path
+from gridtui.judging import Walk, fewest_steps, trace_path
 from gridtui.timeline.briefing import LINE, THE_GOAL, rules_in_lines, task_in_words
 from gridtui.timeline.frame import Frame, Solutions
 from gridtui.timeline.history import Milestone
 from gridtui.timeline.pace import OPENING_PAGES
 from gridtui.timeline.phrases import Part, Phrase, as_text, phrase
 from gridtui.words import count, number, to_digits
+from gridtui.worlds import Stage
 from gridtui.worlds.spec import GOAL
 
 NEWS_LASTS = 3  # times the steps made until then: at the automatic pace, about three seconds
@@ -25,7 +26,7 @@ THE_LINE = Part("the line", "path")
 
 def narrate_learning(frame: Frame, solutions: Solutions, is_fast: bool) -> Phrase:
     return (
-        _obstacle(frame)
+        obstacle_in(frame)
         or _opening(frame, solutions)
         or _new_map(frame, solutions)
         or _search(frame, is_fast)
@@ -37,11 +38,15 @@ def narrate_learning(frame: Frame, solutions: Solutions, is_fast: bool) -> Phras
 
 def narrate_planning(frame: Frame, solutions: Solutions, is_fast: bool) -> Phrase:
     if frame.position.settled:
-        is_best = solutions.optimal and frame.judgement.is_optimal(solutions.optimal)
+        is_best = solutions.of_task and frame.judgement.is_optimal(solutions.of_task)
         outcome = phrase(", and ", THE_LINE, " is a best path") if is_best else ()
         return phrase(f"Done: the values settled after {count(frame.step, 'sweep')}", *outcome, ".")
-    if obstacle := _obstacle(frame):
+    if obstacle := obstacle_in(frame):
         return obstacle
+    return sweeping_pages(frame)
+
+
+def sweeping_pages(frame: Frame) -> Phrase:
     page = bisect(PLANNING_PAGES, frame.step)
     if page == 0:
         return phrase("A planner is told the rules, so it works out the values without walking.")
@@ -51,20 +56,24 @@ def narrate_planning(frame: Frame, solutions: Solutions, is_fast: bool) -> Phras
     return phrase("With each sweep over the cells, every value looks one more step ahead.")
 
 
-def _obstacle(frame: Frame) -> Phrase:
+def obstacle_in(frame: Frame) -> Phrase:
     if frame.stage.ends.any() and not frame.stage.can_finish:
         return phrase("No way leads to the goal now, so no episode can reach it.")
     return ()
 
 
 def _opening(frame: Frame, solutions: Solutions) -> Phrase:
+    if frame.step < OPENING_PAGES[0]:
+        return task_in_words(frame.stage, frame.setup.task_gamma, solutions.of_task)
+    return opening_rules(frame)
+
+
+def opening_rules(frame: Frame) -> Phrase:
+    """The pages after the first."""
     if frame.step >= OPENING_PAGES[-1]:
         return ()
-    stage, gamma = frame.stage, frame.setup.task_gamma
     page = bisect(OPENING_PAGES, frame.step)
-    if page == 0:
-        return task_in_words(stage, gamma, solutions.optimal)
-    rules = rules_in_lines(stage, gamma)
+    rules = rules_in_lines(frame.stage, frame.setup.task_gamma)
     no_map = phrase("It is told none of this: it learns by trial and error.")
     if page > len(rules):
         return no_map
@@ -98,9 +107,14 @@ def _first_goal(frame: Frame) -> Phrase:
     first = frame.first_goal
     if not first or frame.step > NEWS_LASTS * max(first.step, LEAST_NEWS_STEPS):
         return ()
-    goal = THE_GOAL if GOAL in frame.stage.letters else Part("an exit")
+    goal = THE_GOAL if _has_only_the_goal(frame.stage) else Part("an end")
     steps = Part(count(first.step, "step"), "strong")
     return phrase("It first reached ", goal, " after ", steps, ". Now it tries again and again.")
+
+
+def _has_only_the_goal(stage: Stage) -> bool:
+    good_ends = (stage.last_cells & ~stage.hazards).nonzero()[0]
+    return {stage.letters[state] for state in good_ends} == {GOAL}
 
 
 def _progress(frame: Frame, solutions: Solutions) -> Phrase:
@@ -151,7 +165,7 @@ def _roughly(frame: Frame, amount: float) -> str:
 
 def _success(frame: Frame, solutions: Solutions) -> Phrase:
     """If the greedy policy, as it stands, is optimal."""
-    optimal, first = solutions.optimal, frame.first_goal
+    optimal, first = solutions.of_task, frame.first_goal
     if not optimal or frame.path.ending == "unlearned" or not frame.judgement.is_optimal(optimal):
         return ()
     learned = "It has learned the best moves"
@@ -192,7 +206,7 @@ def _points_off_the_line(frame: Frame) -> bool:
 
 def _plays_safe(frame: Frame, solutions: Solutions) -> bool:
     """Its path is longer than the optimal one, as the best path for an explorer is too."""
-    optimal, exploring, stage = solutions.optimal, solutions.exploring, frame.stage
+    optimal, exploring, stage = solutions.of_task, solutions.exploring, frame.stage
     if stage.is_random or not stage.hazards.any():
         return False
     if not (optimal and exploring and frame.path.ending == "goal"):
@@ -206,7 +220,8 @@ def _first_best_path(frame: Frame, solutions: Solutions) -> int | None:
     stage, since = frame.stage, max(frame.map_since, frame.discount_since)
     if stage.has_luck:
         return None
-    fewest = fewest_steps(stage, frame.setup.task_gamma, solutions.optimal)
+    fewest = fewest_steps(stage, frame.setup.task_gamma, solutions.of_task)
     milestones = frame.past.milestones
-    best = (one for one in milestones if len(one.path) - 1 == fewest and one.step > since)
+    on_this_map = (one for one in milestones if one.path and one.step > since)
+    best = (one for one in on_this_map if Walk(one.path, "goal").steps(stage) == fewest)
     return next((one.episodes for one in best), None)

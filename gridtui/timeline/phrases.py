@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 Role = Literal["text", "faint", "strong", "changed", "source", "path", "agent", "goal", "hazard"]
 
 
+DIVERGENCE = "The values have diverged{}: each update overshoots. Lower α, or λ."
+
+
 class Part(NamedTuple):
     text: str
     role: Role = "text"

@@ -10,7 +10,7 @@ from gridtui.engine.loop import Position
 from gridtui.engine.run import NEVER
 from gridtui.timeline.frame import STEPS_ALOUD, Frame, Past
 from gridtui.timeline.history import History, Milestone
-from gridtui.timeline.script import Edit, Intervention, Scripted, Steer, Tune
+from gridtui.timeline.script import Edit, Follow, Intervention, Scripted, Steer, Tune
 from gridtui.timeline.watched import Watched
 
 
@@ -94,20 +94,19 @@ class Playhead:
     def _milestone(self, estimate: Floats) -> Milestone:
         position = self.position
         values, path = self._watched.progress()
-        return Milestone(
-            position.episodes,
-            position.step,
-            position.total_discounted,
-            change=float(np.abs(estimate - self._estimate).sum()),
-            values=None if values is None else values.astype(np.float32),
-            path=path,
-        )
+        with np.errstate(all="ignore"):  # they may have diverged
+            change = float(np.abs(estimate - self._estimate).sum())
+            small = None if values is None else values.astype(np.float32)
+        counts = position.episodes, position.step, position.total_discounted
+        return Milestone(*counts, change, small, path)
 
     def apply_due(self) -> None:
-        while isinstance(due := self._due(), Tune | Edit):
+        while isinstance(due := self._due(), Tune | Edit | Follow):
             self._applied += 1
             if isinstance(due, Tune):
                 self._watched.change_setting(due.name, due.value)
+            elif isinstance(due, Follow):
+                self._watched.change_policy(due.policy)
             else:
                 before = self.position._replace(settled=False)
                 self._watched.change_world(due.world)

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
+from gridtui.exact import Policy
 from gridtui.settings import OptionValue
 from gridtui.worlds import World
+
+EDIT = "edit"
 
 
 class Tune(NamedTuple):
@@ -13,13 +16,18 @@ class Tune(NamedTuple):
 
 class Edit(NamedTuple):
     world: World  # with every edit so far
+    name: str = EDIT  # for its mark on a chart
+
+
+class Follow(NamedTuple):
+    policy: Policy  # in prediction, from now on
 
 
 class Steer(NamedTuple):
     action: int
 
 
-Intervention = Tune | Edit | Steer
+Intervention = Tune | Edit | Follow | Steer
 
 
 class Scripted(NamedTuple):

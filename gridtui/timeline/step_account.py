@@ -7,11 +7,12 @@ import numpy as np
 
 from gridtui.engine.learner import plain_rule
 from gridtui.engine.run import Taken
+from gridtui.judging.scores import has_diverged
 from gridtui.learners import NONE, Aside, Floats, Update
 from gridtui.learners.parts.choosing import EXPLORING, GREEDY
 from gridtui.timeline.frame import Entry, Frame, WorkedUpdate
 from gridtui.timeline.move_words import move_in_words
-from gridtui.timeline.phrases import Part, Phrase, phrase
+from gridtui.timeline.phrases import DIVERGENCE, Part, Phrase, phrase
 from gridtui.timeline.workings import PLAIN_WORKING, flaw_in, future_in, plain_update, sums_of
 from gridtui.words import count
 
@@ -31,7 +32,7 @@ class OpeningAccount(NamedTuple):
         return None
 
     def remark(self, frame: Frame) -> str:
-        return _has_stopped(frame) or self.caveat
+        return _why_no_learning(frame) or self.caveat
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,6 +44,7 @@ class StepAccount:
     is_outdated: bool  # it was chosen a step ahead, and an update has since put another first
     next_reason: str  # for the move after it, if that has been chosen
     next_values: Floats  # [action]: the table's row for S′, before the step
+    next_value: float | None  # V(S′) likewise, for a learner that keeps V
     updates: tuple[Update, ...]
     is_explain_misplaced: bool  # it told of no change, and yet there was one
     changed: frozenset[int]  # states
@@ -52,9 +54,15 @@ class StepAccount:
 
     def event(self, frame: Frame, worked: WorkedUpdate | None) -> list[Phrase]:
         move = self.taken.move
-        is_changed = worked is not None and worked.changed[:2] == (move.state, move.action)
+        is_changed = worked is not None and worked.changed[:2] == self._own_entry
         is_source = worked is not None and move.next_state in (one.state for one in worked.sources)
         return move_in_words(self.taken, self._reason(frame), is_changed, is_source)
+
+    @property
+    def _own_entry(self) -> tuple[int, int]:
+        """The one that belongs to the move made. A table of V has none for an action."""
+        move = self.taken.move
+        return move.state, move.action if self.next_values.ndim else NONE
 
     def _reason(self, frame: Frame) -> str:
         if self.was_driven:
@@ -66,16 +74,16 @@ class StepAccount:
         return self.reason
 
     def worked_update(self, frame: Frame, inspected: int | None) -> WorkedUpdate | None:
-        if not self.updates:
+        if not self.updates or has_diverged(frame.known.written):
             return None
-        update, move, stage = self.most_telling(inspected), self.taken.move, frame.stage
+        update, stage, algorithm = self.most_telling(inspected), frame.stage, frame.setup.algorithm
         state, action, old, new = update.state, update.action, update.old, update.new
-        table, rule = "Q" if frame.known.policy is None else "θ", frame.setup.algorithm.rule
+        table, rule = algorithm.table_name, algorithm.rule
         if update.working == PLAIN_WORKING or flaw_in(update):
             update, rule = plain_update(state, action, old, new), plain_rule(table)
 
         name = f"new {table}"
-        if (state, action) != (move.state, move.action) or self._is_deferred:
+        if (state, action) != self._own_entry or self._is_deferred:
             name = stage.name_of_move(state, action)
         term = future_in(update)
         source = self._source(frame, update, update.terms[term]) if term else None
@@ -85,11 +93,15 @@ class StepAccount:
     def _source(self, frame: Frame, update: Update, future: float) -> Entry | None:
         """Where the target's future comes from. It is named only if the numbers bear that out."""
         move, _, stage = self.taken
+        if future == self.next_value and not move.ended:
+            return Entry(move.next_state, NONE, future)
+        if frame.setup.algorithm.predicts:
+            return None
         is_own = update is self.most_telling(None) and not self._is_deferred
         if not is_own and self.aside and "z" not in update.terms:  # a replay, from its model
             landings = list(stage.next_states(update.state, update.action))
             is_found = len(landings) == 1 and stage.active[landings[0]]
-            is_found = is_found and future == frame.known.q[landings[0]].max()
+            is_found = is_found and future == frame.known.written[landings[0]].max()
             return Entry(landings[0], NONE, future) if is_found and future else None
         if move.ended:
             return None
@@ -111,13 +123,18 @@ class StepAccount:
         """An update of the inspected cell, if it had one; and if possible, of the move made."""
         # Of several deferred updates to one entry, the last gave the value that is on screen.
         updates = self.updates[::-1] if self._is_deferred else self.updates
-        candidates = [update for update in updates if update.state == inspected] or updates
-        made = self.taken.move.state, self.taken.move.action
+        subject = self.aside.subject if self.aside else NONE
+        candidates = (
+            [update for update in updates if update.state == inspected]
+            or [update for update in updates if update.state == subject][:1]
+            or updates
+        )
+        made = self._own_entry
         return next((one for one in candidates if (one.state, one.action) == made), candidates[0])
 
     def remark(self, frame: Frame) -> str:
         return (
-            _has_stopped(frame)
+            _why_no_learning(frame)
             or self._interruption(frame)
             or self._on_explaining()
             or self._on_learning(frame)
@@ -130,7 +147,7 @@ class StepAccount:
             if not frame.stage.ends.any():
                 return f"This world never ends, so an episode is cut after {limit}."
             return f"The episode was cut at the limit of {limit}, before it could end."
-        if frame.agent != move.next_state:
+        if frame.agent != self.taken.last_cell:
             return "Its cell can no longer be stood on, so the agent is back at the start."
         if self.is_held:
             return "It needs A′ to use this step, so it waits for your next move."
@@ -138,7 +155,7 @@ class StepAccount:
 
     def _on_explaining(self) -> str:
         if self.is_explain_misplaced:
-            return "Call explain just before the update, with the state and action that change."
+            return "Call explain just before the update, with the entry that changes."
         return flaw_in(self.most_telling(None)) if self.updates else ""
 
     def _on_learning(self, frame: Frame) -> str:
@@ -149,6 +166,8 @@ class StepAccount:
         is_waiting = not (self.updates or self._is_deferred)
         if self.aside and (self.changed or is_waiting):
             return self.aside.text
+        if frame.setup.algorithm.predicts and self.updates and not self.changed:
+            return "Nothing changed: the target is just what it had expected."
         if not (position.rewarded or learned.any()):
             return "No reward has been seen yet, so there is nothing to learn from."
         if self.updates and not (self.changed or learned[move.state] or move.reward):
@@ -156,7 +175,9 @@ class StepAccount:
         return self.aside.text if self.aside else ""
 
 
-def _has_stopped(frame: Frame) -> str:
+def _why_no_learning(frame: Frame) -> str:
+    if has_diverged(frame.known.written):
+        return DIVERGENCE.format("")
     if frame.position.settled:
         return f"It stopped by itself after {count(frame.position.episodes, 'episode')}."
     return ""

@@ -46,6 +46,8 @@ class SweepAccount(NamedTuple):
         changed, name = Entry(state, NONE, new), Part(frame.stage.name(state), "changed")
         lookahead = sweep.lookahead[state]
         best = int(np.where(sweep.moves[state], lookahead, -np.inf).argmax())
+        if sweep.weights is not None:  # of the moves that count
+            best = int(np.where(sweep.weights[state] > 0, lookahead, -np.inf).argmax())
         worked_out, numbers = _over_the_moves(sweep, state, best)
         if not math.isclose(worked_out, new, abs_tol=1e-12 * np.abs(lookahead).max()):
             plain = sums_of(plain_update(state, NONE, old, new), plain_rule("V"), name, None)

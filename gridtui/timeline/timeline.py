@@ -14,7 +14,7 @@ from gridtui.errors import InputError, LearnerError
 from gridtui.timeline.checkpoints import Checkpoints
 from gridtui.timeline.frame import STEPS_ALOUD
 from gridtui.timeline.playhead import Playhead
-from gridtui.timeline.script import Edit, Intervention, Scripted, Steer
+from gridtui.timeline.script import EDIT, Edit, Intervention, Scripted, Steer
 from gridtui.timeline.watched import watch
 from gridtui.worlds import World
 
@@ -51,7 +51,7 @@ class Timeline:
         self.setup, self.seed = setup, seed
         self.fault = ""  # why the user's own learner stopped, if it did
         self.replays_differ = False
-        self._head = Playhead(watch(setup, seed, compiling), len(setup.world.stages[0].letters))
+        self._head = Playhead(watch(setup, seed, compiling), setup.world.stages[0].size)
         self._checkpoints = Checkpoints(self._head, checkpoint_bytes)
         self._stride = Stride(SLICE_SECONDS)
         self._unsaved_seconds = 0.0
@@ -101,8 +101,8 @@ class Timeline:
         """
         step, drawing = self.reached.step, self.latest_world
         match intervention:
-            case Edit(world):
-                self._begin_new_future(world)
+            case Edit():
+                self._begin_new_future(*intervention)
             case Steer(action):
                 if self.reached.settled:
                     raise InputError("It has stopped by itself. Go back or restart, to drive it.")
@@ -120,14 +120,14 @@ class Timeline:
     def _is_on_offer(self, action: int, world: World) -> bool:
         return bool(world.stage_at(self.reached.step).offered[self.reached.state, action])
 
-    def _begin_new_future(self, world: World) -> None:
+    def _begin_new_future(self, world: World, name: str = EDIT) -> None:
         now = self._head.step
         self._head.forget_future()
         self._checkpoints.forget_from(now)
         self._openings = {step for step in self._openings if step <= now}
         self._fingerprints = {step: one for step, one in self._fingerprints.items() if step < now}
         if self.latest_world is not world:
-            self._head.record(Edit(world))
+            self._head.record(Edit(world, name))
 
     def _guarded(self, journey: Journey) -> Journey:
         self.fault = ""
@@ -217,7 +217,7 @@ class Timeline:
 
     def _has_replayed_differently(self) -> bool:
         """A user's learner may keep state that a checkpoint cannot see."""
-        fingerprint = hash((self.frame.known.q.tobytes(), self.reached.state))
+        fingerprint = hash((self.frame.known.written.tobytes(), self.reached.state))
         earlier = self._fingerprints.setdefault(self._head.step, fingerprint)
         if len(self._fingerprints) > MOMENTS_REMEMBERED:
             del self._fingerprints[next(iter(self._fingerprints))]

@@ -7,6 +7,7 @@ from gridtui.engine.learner import Learner, Planner
 from gridtui.engine.loop import Position
 from gridtui.engine.setup import Setup
 from gridtui.engine.speedup import Compiling
+from gridtui.exact import Policy
 from gridtui.settings import OptionValue
 from gridtui.timeline.frame import Frame, Past
 from gridtui.timeline.watched_learner import WatchedLearner
@@ -33,6 +34,8 @@ class Watched(Protocol):
     def change_setting(self, name: str, value: OptionValue) -> None: ...
 
     def change_world(self, world: World) -> None: ...
+
+    def change_policy(self, policy: Policy) -> None: ...
 
     def estimate(self) -> Floats:
         """What an episode's change is measured on."""

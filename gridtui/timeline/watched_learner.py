@@ -2,6 +2,7 @@
 
 import time
 from copy import copy
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -10,17 +11,29 @@ from gridtui.arrays import Floats
 from gridtui.engine.knowledge import rows_differ
 from gridtui.engine.learner import Learner
 from gridtui.engine.loop import TRAIL_LENGTH, Position
-from gridtui.engine.run import Run
+from gridtui.engine.runs import start_run
 from gridtui.engine.setup import Setup
 from gridtui.engine.speedup import Compiling, Speedup
-from gridtui.exact import FEW_STATES, best_actions
+from gridtui.exact import FEW_STATES, Policy, best_actions
 from gridtui.judging import trace_path
+from gridtui.judging.scores import has_diverged
 from gridtui.learners import NONE, Aside, Update
 from gridtui.learners.parts.notes import listening
 from gridtui.settings import OptionValue
-from gridtui.timeline.frame import STEPS_ALOUD, FirstGoal, Frame, LastEpisode, Past, RunKind
+from gridtui.timeline.frame import (
+    CONTROL_VIEWS,
+    NO_GIVEN_POLICY,
+    PREDICTION_VIEWS,
+    STEPS_ALOUD,
+    FirstGoal,
+    Frame,
+    LastEpisode,
+    Past,
+    RunKind,
+)
 from gridtui.timeline.narrator import narrate_learning
-from gridtui.timeline.pace import learning_pace
+from gridtui.timeline.pace import learning_pace, predicting_pace
+from gridtui.timeline.prediction_narrator import narrate_predicting
 from gridtui.timeline.sizes import bytes_in
 from gridtui.timeline.step_account import UNEXPLAINED, OpeningAccount, StepAccount
 from gridtui.timeline.workings import unexplained
@@ -29,17 +42,31 @@ from gridtui.worlds import World
 LEARNING = RunKind(
     step_name="step",
     episode_name="episode",
+    views=CONTROL_VIEWS,
     charts=("steps", "return", "progress", "change", "distance", "cell"),
     before_charts="The chart begins when the first episode ends.",
     narrate=narrate_learning,
     pace=learning_pace,
+    race_charts=("progress", "steps", "return", "distance"),
+    refusals={"turn": NO_GIVEN_POLICY},
+)
+PREDICTING = replace(
+    LEARNING,
+    views=PREDICTION_VIEWS,
+    charts=("error", "cell", "change", "return"),
+    narrate=narrate_predicting,
+    pace=predicting_pace,
+    race_charts=("error", "cell"),
+    has_path=False,
+    refusals={},
 )
 GOAL_WATCH_EPISODES = 10_000  # until it has found a goal, a run pauses after each of these to look
 
 
 class WatchedLearner:
     def __init__(self, setup: Setup, learner: Learner, seed: int, compiling: Compiling) -> None:
-        self._run, self._seed = Run(setup, learner, seed), seed
+        self._run, self._seed = start_run(setup, learner, seed), seed
+        self._kind = PREDICTING if learner.predicts else LEARNING
         self._speedup = Speedup(learner, compiling)  # shared by all copies
         self._last_step: StepAccount | None = None
         self._last_updates: tuple[Update | None, ...] = ()  # by step, the newest first
@@ -64,17 +91,19 @@ class WatchedLearner:
 
     @property
     def _is_watching_for_goal(self) -> bool:
-        return self._first_goal is None and self.position.episodes < GOAL_WATCH_EPISODES
+        is_searching = self._kind.has_path and self._first_goal is None
+        return is_searching and self.position.episodes < GOAL_WATCH_EPISODES
 
     def _look_for_goal(self) -> None:
         if self._is_watching_for_goal and self._run.taken:
-            move, _, stage = self._run.taken
-            if move.ended and not stage.hazards[move.next_state]:
+            taken = self._run.taken
+            if taken.move.ended and not taken.stage.hazards[taken.last_cell]:
                 self._first_goal = FirstGoal(self.position.episodes, self.position.step)
 
     def step_aloud(self, action: int | None) -> None:
         """Interpreted, so that the learner's notes can be heard."""
-        run, before = self._run, self._run.q.copy()
+        run, before = self._run, self._run.written.copy()
+        values_before = run.values if run.learner.predicts or run.learner.state_values else None
         was_chosen = run.position.action != NONE  # as the last step's A′
         is_outdated = was_chosen and not self._is_next_move_greedy(before)
         with listening(run.learner.working) as notes:
@@ -84,23 +113,28 @@ class WatchedLearner:
                 run.drive(action)
         assert run.taken is not None
 
-        changed = frozenset(np.flatnonzero(rows_differ(run.q, before)).tolist())
-        states, actions = map(range, before.shape)
+        changed = frozenset(np.flatnonzero(rows_differ(run.written, before)).tolist())
+        states, actions = range(len(before)), range(before.shape[1]) if before.ndim > 1 else [NONE]
         updates = [one for one in notes.updates if one.state in states and one.action in actions]
         is_misplaced = False
-        if notes.is_whole and (others := unexplained(updates, before, run.q)):
+        if (
+            notes.is_whole
+            and not has_diverged(run.written)
+            and (others := unexplained(updates, before, run.written))
+        ):
             effective = [update for update in updates if update.new != update.old]
             is_misplaced = bool(updates) and not effective
             updates = effective + others
         reasons = notes.reasons or [UNEXPLAINED]
         reason = self._last_step.next_reason if was_chosen and self._last_step else reasons[0]
-        tell_aside = run.learner.aside
+        tell_aside, next_state = run.learner.aside, run.taken.move.next_state
         self._last_step = StepAccount(
             taken=run.taken,
             reason=reason,
             is_outdated=is_outdated,
             next_reason=reasons[-1],
-            next_values=before[run.taken.move.next_state].copy(),
+            next_values=np.array(before[next_state]),
+            next_value=None if values_before is None else float(values_before[next_state]),
             updates=tuple(updates),
             is_explain_misplaced=is_misplaced,
             changed=changed,
@@ -114,7 +148,9 @@ class WatchedLearner:
 
     def _is_next_move_greedy(self, q: Floats) -> bool:
         state, action = self.position.state, self.position.action
-        return bool(q[state, action] >= q[state, self._run.stage.offered[state]].max())
+        return q.ndim == 1 or bool(
+            q[state, action] >= q[state, self._run.stage.offered[state]].max()
+        )
 
     def change_setting(self, name: str, value: OptionValue) -> None:
         self._run.change_setting(name, value)
@@ -122,10 +158,15 @@ class WatchedLearner:
     def change_world(self, world: World) -> None:
         self._run.change_world(world)
 
+    def change_policy(self, policy: Policy) -> None:
+        self._run.change_policy(policy)
+
     def estimate(self) -> Floats:
         return self._run.estimate
 
     def progress(self) -> tuple[Floats | None, tuple[int, ...]]:
+        if not self._kind.has_path:
+            return self._run.values, ()
         known, stage = self._run.knowledge(), self._run.stage
         greedy = best_actions(known.table, stage.offered)
         path = trace_path(stage, greedy, known.learned, most_states=FEW_STATES)
@@ -142,13 +183,13 @@ class WatchedLearner:
         agent = position.state
         if last_step and position.is_between_episodes:
             episode, walked = position.episodes, last_episode.steps
-            agent = last_step.taken.move.next_state
+            agent = last_step.taken.last_cell
 
         options = run.setup.options
         if "epsilon" in options:
             options = {**options, "epsilon": run.settings.epsilon}
         return Frame(
-            kind=LEARNING,
+            kind=self._kind,
             setup=run.setup,
             stage=run.stage,
             position=position,

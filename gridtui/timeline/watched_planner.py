@@ -1,6 +1,7 @@
 """A planner, as a timeline plays it. Each sweep counts as a step, and as an episode."""
 
 from copy import copy
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -10,28 +11,46 @@ from gridtui.engine.learner import Planner
 from gridtui.engine.loop import Position
 from gridtui.engine.planner_run import PlannerRun
 from gridtui.engine.setup import Setup
+from gridtui.exact import Policy
 from gridtui.learners import NONE, Aside
 from gridtui.settings import OptionValue
-from gridtui.timeline.frame import Frame, Past, RunKind
+from gridtui.timeline.frame import (
+    CONTROL_VIEWS,
+    NO_GIVEN_POLICY,
+    PREDICTION_VIEWS,
+    Frame,
+    Past,
+    RunKind,
+)
 from gridtui.timeline.narrator import narrate_planning
 from gridtui.timeline.pace import sweeping_pace
+from gridtui.timeline.prediction_narrator import narrate_evaluating
 from gridtui.timeline.sweep_account import SweepAccount, changes
 from gridtui.worlds import World
 
 _PICK_A_LEARNER = "Pick a learner with 1 or a first."
+_REFUSALS = {
+    "drive": f"A planner has no agent to drive. {_PICK_A_LEARNER}",
+    "many_seeds": f"A planner has no seeds. {_PICK_A_LEARNER}",
+}
 SWEEPING = RunKind(
     step_name="sweep",
     episode_name="sweep",
+    views=CONTROL_VIEWS,
     charts=("change", "distance", "cell"),
     before_charts="The chart begins with the first sweep.",
     narrate=narrate_planning,
     pace=sweeping_pace,
     first_episode=0,
-    can_race=False,
-    refusals={
-        "drive": f"A planner has no agent to drive. {_PICK_A_LEARNER}",
-        "many_seeds": f"A planner has no seeds. {_PICK_A_LEARNER}",
-    },
+    refusals={**_REFUSALS, "turn": NO_GIVEN_POLICY},
+)
+EVALUATING = replace(
+    SWEEPING,
+    views=PREDICTION_VIEWS,
+    charts=("error", "change", "cell"),
+    narrate=narrate_evaluating,
+    has_path=False,
+    refusals=_REFUSALS,
 )
 
 
@@ -60,6 +79,9 @@ class WatchedPlanner:
     def change_world(self, world: World) -> None:
         self._run.change_world(world)
 
+    def change_policy(self, policy: Policy) -> None:
+        self._run.change_policy(policy)
+
     def estimate(self) -> Floats:
         return self._run.plan.values.copy()
 
@@ -74,7 +96,7 @@ class WatchedPlanner:
         is_few = len(changed) < stage.active.sum() / 2
         lit = [state for state in changed if stage.reachable[state]] if is_few else []
         return Frame(
-            kind=SWEEPING,
+            kind=EVALUATING if run.planner.predicts else SWEEPING,
             setup=run.setup,
             stage=stage,
             position=self.position,

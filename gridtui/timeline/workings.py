@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from gridtui.arrays import Floats
-from gridtui.learners import Update
+from gridtui.learners import NONE, Update
 from gridtui.timeline.phrases import Part, Phrase, Role
 from gridtui.words import number
 
 PLAIN_WORKING = "{old} + {change}"
 # Most updates move a value toward a target: old + α×(target − old), perhaps times something more.
 _TOWARD_IN_NUMBERS = re.compile(r"(.*?×\()(.+?)( − \{\w+\}\).*)")
-_TOWARD_IN_SYMBOLS = re.compile(r"(.*?\()(.+)( − [QV](?:\(S,A\))?\).*)")
+_TOWARD_IN_SYMBOLS = re.compile(r"(.*?\()(.+)( − [QV](?:\(S(?:,A)?\))?\).*)")
 _TERM = re.compile(r"\{(\w+)\}")
 
 
@@ -33,11 +33,12 @@ class Sum(NamedTuple):
 def unexplained(noted: Sequence[Update], old: Floats, new: Floats) -> list[Update]:
     """An update for each entry of the table that has changed, unless a note says how."""
     explained = {(update.state, update.action) for update in noted if update.new != update.old}
-    return [
-        plain_update(state, action, old[state, action], new[state, action])
-        for state, action in np.argwhere(old != new).tolist()
-        if (state, action) not in explained
-    ]
+    updates = []
+    for place in map(tuple, np.argwhere(old != new).tolist()):
+        state, action = place if len(place) == 2 else (*place, NONE)
+        if (state, action) not in explained:
+            updates.append(plain_update(state, action, old[place], new[place]))
+    return updates
 
 
 def plain_update(state: int, action: int, old: float, new: float) -> Update:

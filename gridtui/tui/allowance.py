@@ -49,6 +49,7 @@ VISITOR_ACTIONS = frozenset(
         *("toggle_policy", "next_view", "next_chart", "toggle_full_chart", "toggle_theme"),
         *("move_cursor", "toggle_cursor", "settings", "select", "adjust", "erase", "accept"),
         *("drive", "steer", "edit", "paint", "thin_wall", "wind", "undo", "race"),
+        *("reward", "turn_arrows", "rotate", "point", "at_random", "improve"),
         *("go_to_episode", "go_to_step", "inspect", "next_move", "pick_setting"),
         *("help", "glossary", "scroll", "turn", "close", "leave"),
     }

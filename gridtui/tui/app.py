@@ -54,7 +54,7 @@ class GridApp(CanvasApp):
         elif request.first_screen == "race":
             from gridtui.tui.screens.race import RaceScreen
 
-            await self.push_screen(RaceScreen(self.session, request.algorithms))
+            await self.push_screen(RaceScreen(self.session, request.racers))
         if request.episode and self.top.player:
             self.top.player.go_to_episode(request.episode)
             self.top.player.finish_short_jumps()

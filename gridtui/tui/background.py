@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError
 from gridtui.draw.state import OtherSeeds, Solved
 from gridtui.engine.setup import Setup
 from gridtui.errors import InputError
-from gridtui.exact import FEW_STATES, already_known, answer_or_reason
+from gridtui.exact import FEW_STATES, Policy, already_known, answer_or_reason
 from gridtui.tui.allowance import Allowance
 from gridtui.worlds import Stage
 
@@ -25,15 +25,15 @@ class Solver:
     def is_busy(self) -> bool:
         return self._thread is not None and self._thread.is_alive()
 
-    def ask(self, stage: Stage, gamma: float, epsilon: float) -> Solved:
-        if len(stage.letters) <= FEW_STATES:
-            return answer_or_reason(stage, gamma, epsilon)
-        if already_known(stage, gamma, epsilon) is None and not self.is_busy:
-            question = stage, gamma, epsilon
+    def ask(self, stage: Stage, gamma: float, epsilon: float, policy: Policy | None) -> Solved:
+        question = stage, gamma, epsilon, policy
+        if stage.size <= FEW_STATES:
+            return answer_or_reason(*question)
+        if already_known(*question) is None and not self.is_busy:
             self._thread = threading.Timer(FRAME_FIRST_SECONDS, answer_or_reason, question)
             self._thread.daemon = True
             self._thread.start()
-        return already_known(stage, gamma, epsilon)
+        return already_known(*question)
 
 
 class Band:
@@ -73,12 +73,17 @@ class Band:
 
         job = Job(self.setup, seed, self._runs, episodes, keep_runs=True)
         try:
+            self.setup.task.check()
             results = run_job(job, self._hear, 1, self._allowance.compiling, self._allowance.rest)
         except (InputError, CancelledError) as error:
             self._fault = str(error)
         else:
             shared = results.episodes_run.min()  # a learner may stop by itself
-            self.other_seeds = OtherSeeds(results.steps[:, :shared], results.discounted[:, :shared])
+            self.other_seeds = OtherSeeds(
+                results.steps[:, :shared],
+                results.discounted[:, :shared],
+                results.errors[:, :shared],
+            )
 
     def _hear(self, share_done: float) -> None:
         self._share_done = share_done

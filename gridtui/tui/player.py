@@ -44,8 +44,9 @@ class Player:
 
     def load(self, lanes: Sequence[Timeline]) -> None:
         self.lanes = lanes
+        self._has_run_out = False  # it was playing, until there was nothing left to do
         self.frames: Sequence[Frame] = [lane.frame for lane in lanes]  # all of the same moment
-        states = len(self.frames[0].stage.letters)
+        states = self.frames[0].stage.size
         self._stride = Stride(BURST_SECONDS * (1 + states / STATES_PER_BURST), fewest=4)
 
     @property
@@ -94,7 +95,7 @@ class Player:
         self._playing, self._owed = True, 0
 
     def pause(self) -> None:
-        self._playing = False
+        self._playing = self._has_run_out = False
 
     def toggle_play(self) -> None:
         """During a long jump, this only stops it."""
@@ -146,6 +147,8 @@ class Player:
                 "This run has had all the changes that a visitor may make. Restart it."
             )
         lane.intervene(intervention)
+        if self._has_run_out:  # a planner has work again
+            self.play()
         self._take_frames()
 
     def is_full(self, lane: Timeline) -> bool:
@@ -221,4 +224,6 @@ class Player:
         self.frames = [lane.frame for lane in self.lanes]
         has_stopped = all(frame.position.settled for frame in self.frames)
         if has_stopped or any(lane.fault for lane in self.lanes):
+            has_run_out = has_stopped and (self._playing or self._has_run_out)
             self.pause()
+            self._has_run_out = has_run_out

@@ -1,12 +1,15 @@
 """What the user asked to watch, and how."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from gridtui.engine.learner import Algorithm
 from gridtui.settings import OptionValues
 from gridtui.tui.allowance import OWNER, Allowance
 from gridtui.worlds import World
+
+if TYPE_CHECKING:
+    from gridtui.engine.variations import Contender
 
 Speed = float | Literal["auto", "max"]
 FirstScreen = Literal["watch", "race", "gallery"]
@@ -16,6 +19,7 @@ class Request(NamedTuple):
     world: World
     algorithms: Sequence[Algorithm] = ()  # none: the world's own
     options: OptionValues = {}
+    racers: Sequence["Contender"] = ()
     seed: int = 0
     first_screen: FirstScreen = "watch"
     paused: bool = False

@@ -9,7 +9,9 @@ from gridtui.draw.state import Exact, ViewState
 from gridtui.engine.learner import Algorithm
 from gridtui.engine.setup import Setup, configure, opening_algorithm
 from gridtui.errors import InputError
-from gridtui.timeline import Edit, Frame, Timeline
+from gridtui.exact import Policy
+from gridtui.settings import POLICY, OptionValue, OptionValues, brief
+from gridtui.timeline import Edit, Follow, Frame, Timeline
 from gridtui.tui.background import Band, Solver
 from gridtui.tui.player import Player
 from gridtui.tui.recovery import earlier_rescue
@@ -48,6 +50,8 @@ class Session:
         rescued = earlier_rescue(world) if self.allowance.trusted else ""
         self._notes = " ".join([rescued, *world.origin.notes]).strip()
         self._timelines: dict[str, Timeline] = {}
+        self._policy = timeline.setup.policy  # the one last given, which all learners of V share
+        self.own_policy = self._policy if self._policy and self._policy.arrows else None
         self._show(timeline)
         self._drop_band()
         self.choose(cursor=None, move=None)
@@ -107,7 +111,7 @@ class Session:
         self.chosen = replace(self.chosen, **choices)
 
     def choose_usual_chart(self) -> None:
-        self.choose(chart="steps" if self.frame.setup.task.only_steps_count else "return")
+        self.choose(chart=self.frame.setup.task.score)
 
     def toggle_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
@@ -140,8 +144,21 @@ class Session:
     def undo(self) -> None:
         if not self._undo:
             raise InputError("There is nothing to undo.")
-        self.player.intervene(Edit(self._undo[-1]))
+        earlier = self._undo[-1]
+        if earlier.rules != self.world.rules:  # those are settings, and are not undone
+            earlier = earlier.with_rules(self.world.changed_rules)
+        self.player.intervene(Edit(earlier))
         self._undo.pop()
+
+    def change_rule(self, name: str, value: OptionValue) -> None:
+        self.player.end_jumps()
+        (words,) = brief({name: value})
+        self.player.intervene(Edit(self.world.with_rules({name: value}), words))
+
+    def follow(self, policy: Policy) -> None:
+        self.player.intervene(Follow(policy))
+        self._policy = policy
+        self.own_policy = policy if policy.arrows else self.own_policy
 
     def save(self, path: Path) -> None:
         from gridtui.worlds.saving import save_world
@@ -155,18 +172,28 @@ class Session:
     # Runs.
 
     def switch(self, algorithm: Algorithm) -> None:
-        """Each learner keeps its own run, and meets the world as it now stands."""
+        """Each learner keeps its own run, and meets the world and the policy as they now stand."""
         self.player.end_jumps()
         world = self.world
         if algorithm.name not in self._timelines and self.frame.step:
             self._notes = self._reassurance(algorithm)
-        timeline = self._timelines.get(algorithm.name) or self._new_timeline(algorithm, world)
-        if timeline.latest_world.drawing != world.drawing:
-            if self.player.is_full(timeline):
-                timeline = self.fresh_run(algorithm)
-            else:
-                timeline.intervene(Edit(world))
+        timeline = self._timelines.get(algorithm.name) or self.timeline_of(
+            self.present_setup(algorithm)
+        )
+        changes: list[Edit | Follow] = (
+            [] if timeline.latest_world.is_same_as(world) else [Edit(world)]
+        )
+        if algorithm.predicts and self._policy and timeline.frame.setup.policy != self._policy:
+            changes.append(Follow(self._policy))
+        if changes and self.player.is_full(timeline):
+            timeline, changes = self.timeline_of(self.present_setup(algorithm)), []
+        for change in changes:
+            timeline.intervene(change)
+        is_another_task = timeline.setup.task.name != self.frame.setup.task.name
         self._show(timeline)
+        if is_another_task:
+            self.choose(view=self.frame.kind.views[0])
+            self.choose_usual_chart()
 
     def _reassurance(self, newcomer: Algorithm) -> str:
         former, tabs = self.frame.setup.algorithm, self.world.learners
@@ -180,13 +207,20 @@ class Session:
         if new_seed:
             self.seed += 1
             self._timelines.clear()
-        self._show(self._timeline_of(setup))
+        self._show(self.timeline_of(setup))
 
-    def fresh_run(self, algorithm: Algorithm) -> Timeline:
+    def present_setup(self, algorithm: Algorithm) -> Setup:
         """In the world as drawn, with any settings that the learner was given on screen."""
+        world = self.world
         if watched := self._timelines.get(algorithm.name):
-            return self._timeline_of(watched.frame.setup._replace(world=self.world))
-        return self._new_timeline(algorithm, self.world)
+            setup = watched.frame.setup._replace(world=world)
+        else:
+            options = {**self.request.options}
+            options.pop("policy", None)  # its file has been read already
+            if algorithm not in self._asked_for(world):
+                options = {name: value for name, value in options.items() if name == "gamma"}
+            setup = configure(world, algorithm, options)
+        return setup.with_policy(self._policy) if self._policy and algorithm.predicts else setup
 
     @property
     def band(self) -> Band | None:
@@ -208,16 +242,19 @@ class Session:
     def _asked_for(self, world: World) -> Sequence[Algorithm]:
         return self.request.algorithms or [opening_algorithm(world, self.request.options)]
 
+    def _options_in(self, world: World) -> OptionValues:
+        """A policy's file was drawn for the world that the command named."""
+        options = {**self.request.options}
+        if world.name != self.request.world.name and options.get("policy") not in POLICY.choices:
+            options.pop("policy", None)
+        return options
+
     def _first_timeline(self, world: World) -> Timeline:
-        return self._new_timeline(self._asked_for(world)[0], world)
+        return self.timeline_of(
+            configure(world, self._asked_for(world)[0], self._options_in(world))
+        )
 
-    def _new_timeline(self, algorithm: Algorithm, world: World) -> Timeline:
-        options = self.request.options
-        if algorithm not in self._asked_for(world):
-            options = {name: value for name, value in options.items() if name == "gamma"}
-        return self._timeline_of(configure(world, algorithm, options))
-
-    def _timeline_of(self, setup: Setup) -> Timeline:
+    def timeline_of(self, setup: Setup) -> Timeline:
         allowance = self.allowance
         return Timeline(setup, self.seed, allowance.checkpoint_bytes, allowance.compiling)
 

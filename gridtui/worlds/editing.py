@@ -2,10 +2,15 @@
 
 from collections.abc import Callable, Mapping
 
+from msgspec.structs import replace
+
 from gridtui.errors import InputError
 from gridtui.worlds.layout import Cell, Layout
-from gridtui.worlds.spec import FLOOR, MAX_WIND, START
+from gridtui.worlds.spec import FLOOR, FLOORS, MAX_WIND, STANDARD_TILES, START, WALL, Tile, tiles_of
 from gridtui.worlds.world import World
+
+NO_REWARD_IN_A_WALL = "Nobody lands on a wall, so it has no reward. Pick another cell."
+_NEW_LETTERS = "ABDEIJKLMNPQRTUWXYZ"  # O can be a post, and V an arrow
 
 
 def paint(world: World, phase: int, cell: Cell, letter: str) -> World:
@@ -48,7 +53,34 @@ def change_wind(world: World, column: int, by: int) -> World:
     wind[column] += by
     if abs(wind[column]) > MAX_WIND:
         raise InputError(f"Wind goes from −{MAX_WIND} to {MAX_WIND}.")
-    return world.edited(world.layouts, tuple(wind))
+    return world.edited(world.layouts, replace(world.spec, wind=tuple(wind)))
+
+
+def set_reward(world: World, phase: int, cell: Cell, reward: float) -> World:
+    """For every tile of the cell's kind. Plain floor first becomes a tile of its own."""
+    letter, own = world.layouts[phase].tile(cell), world.spec.tiles
+    if letter == WALL:
+        raise InputError(NO_REWARD_IN_A_WALL)
+    is_floor = is_plain_floor(world, letter)
+    if is_floor:
+        letter = _letter_for(world, Tile(reward))
+    tiles = {**own, letter: replace(own.get(letter, Tile()), reward=reward)}
+    world = world.edited(world.layouts, replace(world.spec, tiles=tiles))
+    return paint(world, phase, cell, letter) if is_floor else world
+
+
+def is_plain_floor(world: World, letter: str) -> bool:
+    return letter == FLOOR or (letter in FLOORS and letter not in world.spec.tiles)
+
+
+def _letter_for(world: World, tile: Tile) -> str:
+    """That of a tile which is just the same, or else one that is free."""
+    tiles, legend = tiles_of(world.spec), {mark.upper() for mark in world.spec.legend}
+    same = [letter for letter in tiles if tiles[letter] == tile and letter not in STANDARD_TILES]
+    free = [letter for letter in _NEW_LETTERS if letter not in tiles and letter not in legend]
+    if not (same or free):
+        raise InputError("Every letter is in use. Give it the reward of a tile that you have.")
+    return (same or free)[0]
 
 
 def _with_tiles(layout: Layout, tiles: Mapping[Cell, str]) -> Layout:
@@ -61,4 +93,4 @@ def _edit_maps(
     world: World, is_alike: Callable[[Layout], bool], edit: Callable[[Layout], Layout]
 ) -> World:
     layouts = tuple(edit(layout) if is_alike(layout) else layout for layout in world.layouts)
-    return world.edited(layouts, world.spec.wind)
+    return world.edited(layouts, world.spec)

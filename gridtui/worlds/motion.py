@@ -1,5 +1,6 @@
 """How moves, slips and wind carry the agent. Each function works on all cells at once."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -26,8 +27,17 @@ DIRECTIONS = (
     Direction("↖", -1, -1),
     Direction("○", 0, 0),
 )
-MOVE_COUNTS = {"four": 4, "king": 8, "king-stay": 9}
-ACTION_FOR = {(way.down, way.right): action for action, way in enumerate(DIRECTIONS)}
+MOVES = {  # by the value of a world's `moves`; an action is a place in one of these
+    "four": DIRECTIONS[:4],
+    "king": DIRECTIONS[:8],
+    "king-stay": DIRECTIONS,
+    "left-right": (DIRECTIONS[1], DIRECTIONS[3]),
+}
+
+
+def actions_by_offset(directions: tuple[Direction, ...]) -> dict[tuple[int, int], int]:
+    """By how far down and right each leads."""
+    return {(way.down, way.right): action for action, way in enumerate(directions)}
 
 
 class Draw(NamedTuple):
@@ -37,28 +47,29 @@ class Draw(NamedTuple):
     heading: tuple[int, ...]  # for each action chosen, the one carried out
     gust: int
     start: int  # which start a cliff sends the agent to
+    pay: int  # which of the step rewards it earns
 
 
 def possible_draws(spec: Spec, starts: int) -> list[Draw]:
-    actions = MOVE_COUNTS[spec.moves]
-    if spec.slip_to == "any":
-        every_action = range(actions)
-        slips = [
-            tuple((action + by) % actions for action in every_action) for by in every_action[1:]
-        ]
-    else:
-        ways = DIRECTIONS[:actions]
-        to_the_right = tuple(ACTION_FOR[way.right, -way.down] for way in ways)
-        to_the_left = tuple(ACTION_FOR[-way.right, way.down] for way in ways)
+    ways = MOVES[spec.moves]
+    every_action = range(len(ways))
+    if spec.slips_sideways:
+        action_for = actions_by_offset(ways)
+        to_the_right = tuple(action_for[way.right, -way.down] for way in ways)
+        to_the_left = tuple(action_for[-way.right, way.down] for way in ways)
         slips = [to_the_right, to_the_left]
-    headings = [(1 - spec.slip, tuple(range(actions)))]
+    else:
+        slips = [
+            tuple((action + by) % len(ways) for action in every_action) for by in every_action[1:]
+        ]
+    headings = [(1 - spec.slip, tuple(every_action))]
     headings += [(spec.slip / len(slips), slip) for slip in slips]
     gusts = (0, -1, 1) if spec.gusty and any(spec.wind or ()) else (0,)
+    pays = len(spec.step_rewards)
     return [
-        Draw(chance / len(gusts) / starts, heading, gust, start)
+        Draw(chance / len(gusts) / starts / pays, heading, *luck)
         for chance, heading in headings
-        for gust in gusts
-        for start in range(starts)
+        for luck in product(gusts, range(starts), range(pays))
         if chance > 0
     ]
 

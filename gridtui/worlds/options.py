@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gridtui import catalog
 from gridtui.errors import InputError, nearest
+from gridtui.settings import OptionValues
 from gridtui.worlds.layout import Cell
 from gridtui.worlds.legend import Legend, format_legend, parse_legend
 
@@ -15,6 +16,7 @@ class MapOptions(NamedTuple):
     goal: Cell | None = None
     like: str | None = None
     gamma: float | None = None  # below 1, a world needs no goal
+    rules: OptionValues = {}  # noqa: RUF012 (likewise); checked values for some of `RULES`
 
     @classmethod
     def checked(
@@ -33,7 +35,7 @@ class MapOptions(NamedTuple):
         )
 
     def as_text(self) -> dict[str, str]:
-        """Those that were given, as one would type them."""
+        """Those that were given for reading the map, as one would type them."""
         cells = {"start": self.start, "goal": self.goal}
         given = {name: "{},{}".format(*cell) for name, cell in cells.items() if cell}
         given = {"legend": format_legend(self.legend), **given, "like": self.like or ""}

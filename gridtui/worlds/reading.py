@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from gridtui import catalog
 from gridtui.errors import InputError, nearest
 from gridtui.files import read_text
+from gridtui.settings import OptionValues, brief
 from gridtui.worlds.guessing import guess_legends
 from gridtui.worlds.layout import Layout
 from gridtui.worlds.legend import check_legend
 from gridtui.worlds.map_text import UnclearMap, read_map
 from gridtui.worlds.options import NO_OPTIONS, MapOptions
-from gridtui.worlds.spec import FLOOR, FLOORS, GOAL, START, WALL, Spec, Tile, tiles_of
+from gridtui.worlds.spec import FLOOR, FLOORS, GOAL, START, WALL, Spec, Tile, overridden, tiles_of
 from gridtui.worlds.world import Origin, World
 from gridtui.worlds.world_file import is_toml, read_keys, to_spec
 
@@ -73,6 +74,8 @@ def parse_world(text: str, name: str, options: MapOptions = NO_OPTIONS) -> World
 
 
 def _build(spec: Spec, origin: Origin, options: MapOptions) -> World:
+    origin = origin._replace(spec=spec)
+    spec = overridden(spec, options.rules)
     if options.start:
         spec = replace(spec, start="marked")
     layouts, notes = _read_maps(spec, options)
@@ -87,11 +90,26 @@ def _build(spec: Spec, origin: Origin, options: MapOptions) -> World:
     written = layouts if is_as_written else ()
     origin = origin._replace(map_options=options, layouts=written, notes=tuple(notes))
     world = World(spec, layouts, origin)
-    if world.gamma == 1 and options.gamma in (None, 1) and (obstacle := world.obstacle):
+    _check_it_can_end(world)
+    return world
+
+
+def with_rules(world: World, rules: OptionValues) -> World:
+    """The world as it would have been read with these rules in its file."""
+    try:
+        changed = world.with_rules(rules, is_lasting=True)
+        _check_it_can_end(changed)
+    except InputError as error:
+        raise InputError(f"{world.name}, with {' and '.join(brief(rules))}: {error}") from None
+    return changed
+
+
+def _check_it_can_end(world: World) -> None:
+    is_undiscounted = world.gamma == 1 and world.asked_gamma == 1
+    if is_undiscounted and (obstacle := world.obstacle):
         fix = "or set gamma below 1 (--gamma 0.9) for a world without end"
         error = InputError if world.stages[0].ends.any() else _Unmarked
         raise error(f"{obstacle}, {fix}")
-    return world
 
 
 def _read_maps(spec: Spec, options: MapOptions) -> tuple[tuple[Layout, ...], list[str]]:

@@ -1,21 +1,30 @@
 """A world's rules, in words and as data, so that every result can say what it assumed."""
 
+from collections.abc import Collection
+
 from gridtui.words import in_full, number
 from gridtui.worlds.spec import CLIFF, FLOORS, GOAL, HOLE, START, WALL, Tile
 from gridtui.worlds.stage import sends_on
 from gridtui.worlds.world import World
 
-_MOVES = {"four": "four moves", "king": "king's moves", "king-stay": "king's moves, or stay"}
+_MOVES = {
+    "four": "four moves",
+    "king": "king's moves",
+    "king-stay": "king's moves, or stay",
+    "left-right": "moves left and right",
+}
 
 
-def rules_in_words(world: World, gamma: float) -> str:
+def rules_in_words(world: World, gamma: float, varied: Collection[str] = ()) -> str:
+    """`varied` has the rules that differ from one run to another."""
     spec, (height, width) = world.spec, world.shape
     motion = [f"{height}×{width} cells", _MOVES[spec.moves]]
     if spec.blocked == "forbid":
         motion.append("none offered into a wall")
-    if spec.slip:
-        way = "sideways" if spec.slip_to == "sideways" else "any other way"
-        motion.append(f"slips {way} with chance {number(spec.slip)}")
+    if spec.slip or "slip" in varied:
+        way = "sideways" if spec.slips_sideways else "any other way"
+        chance = "the chance shown" if "slip" in varied else f"chance {number(spec.slip)}"
+        motion.append(f"slips {way} with {chance}")
     if any(spec.wind or ()):
         motion.append("gusty wind" if spec.gusty else "wind")
     if spec.start != "marked":
@@ -23,7 +32,10 @@ def rules_in_words(world: World, gamma: float) -> str:
     elif (starts := world.stages[0].letters.count(START)) > 1:
         motion.append(f"{starts} equally likely starts")
 
-    rewards = [f"A step earns {in_full(spec.step_reward)}"]
+    earned = " or ".join(map(in_full, spec.step_rewards))
+    if len(spec.step_rewards) > 1:
+        earned += " at random"
+    rewards = [f"A step earns {'the reward shown' if 'step_reward' in varied else earned}"]
     if spec.bump_reward is not None:
         rewards.append(f"a bump {in_full(spec.bump_reward)}")
     rewards += [_tile_in_words(letter, tile) for letter, tile in _special_tiles(world).items()]

@@ -50,7 +50,7 @@ def world_text(world: World) -> str:
     text = _updated_source(world, keeping_legend=True)
     if world.spec.legend:
         with suppress(InputError):
-            if parse_world(text, "saved.toml", MapOptions(gamma=0)).drawing == world.drawing:
+            if parse_world(text, "saved.toml", MapOptions(gamma=0)).layouts == world.layouts:
                 return text
         return _updated_source(world, keeping_legend=False)
     return text
@@ -70,6 +70,12 @@ def _updated_source(world: World, keeping_legend: bool) -> str:
     if origin.map_options.start and (spec.like or _key(document, "start") in document):
         _set(document, "start", spec.start)
 
+    for name in world.changed_rules:
+        value = getattr(spec, name)
+        _set(document, name, list(value) if isinstance(value, tuple) else value)
+    for letter, tile in spec.tiles.items():
+        if tile.reward is not None and origin.spec and tile != origin.spec.tiles.get(letter):
+            _set_reward(document, letter, tile.reward)
     if not keeping_legend:
         document.pop(_key(document, "legend"))
     marks = _marks_for_tiles(spec.legend if keeping_legend else {})
@@ -83,6 +89,12 @@ def _updated_source(world: World, keeping_legend: bool) -> str:
     return tomlkit.dumps(document)
 
 
+def _set_reward(document: TomlTable, letter: str, reward: float) -> None:
+    tiles = document.setdefault(_key(document, "tiles"), {})
+    name = next((key for key in tiles if key.upper() == letter), letter)
+    _set(tiles.setdefault(name, {}), "reward", int(reward) if reward % 1 == 0 else reward)
+
+
 def _marks_for_tiles(legend: Legend) -> dict[int, str]:
     marks = {FLOOR: "F"} if FLOOR in legend else {}
     marks |= {tile: mark for mark, tile in reversed(list(legend.items())) if len(mark.strip()) == 1}
@@ -91,7 +103,7 @@ def _marks_for_tiles(legend: Legend) -> dict[int, str]:
 
 def _key(table: TomlTable, name: str) -> str:
     """The key as the file spells it."""
-    return next((key for key in table if key.lower() == name), name)
+    return next((key for key in table if key.lower().replace("-", "_") == name), name)
 
 
 def _set(table: TomlTable, name: str, value: object) -> None:

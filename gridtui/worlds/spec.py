@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import asdict, replace
 
 from gridtui.errors import InputError
+from gridtui.settings import MOST_STEP_REWARDS, OptionValues, amounts_in
 
 MAX_SIDE = 200
 MAX_WIND = 9
@@ -13,10 +14,12 @@ MAX_CHANGES = 8
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Reward = Annotated[float, Meta(ge=-1e9, le=1e9)]
+StepRewards = Annotated[tuple[Reward, ...], Meta(min_length=1, max_length=MOST_STEP_REWARDS)]
 MapText = str | tuple[str, ...]
 Wind = tuple[Annotated[int, Meta(ge=-MAX_WIND, le=MAX_WIND)], ...]
 
 MOST_RACERS = 6
+LONGEST_LABEL = 6
 
 FLOOR, WALL, START, GOAL, HOLE, CLIFF = ".#SGHC"
 FLOORS = FLOOR + "F"
@@ -33,6 +36,11 @@ class Tile(Section, frozen=True):
     ends: bool | None = None
     sends_to: Literal["start"] | tuple[int, int] | None = None
     sends_on: Literal["landing", "leaving"] | None = None
+
+    @property
+    def is_exit(self) -> bool:
+        """Landing on it is an ordinary step. The next move pays its reward and ends the episode."""
+        return bool(self.ends) and self.sends_on == "leaving"
 
 
 STANDARD_TILES = {
@@ -62,15 +70,15 @@ class Spec(Section, frozen=True):
     legend: dict[str, str] = field(default_factory=dict)
     wind: Wind | None = None
     gusty: bool = False
-    moves: Literal["four", "king", "king-stay"] = "four"
+    moves: Literal["four", "king", "king-stay", "left-right"] = "four"
     slip: Share = 0.0
     slip_to: Literal["sideways", "any"] = "sideways"
     blocked: Literal["stay", "forbid"] = "stay"
-    step_reward: Reward = -1.0
+    step_reward: Reward | StepRewards = -1.0
     bump_reward: Reward | None = None
     gamma: Share = 1.0
     start: Literal["marked", "anywhere"] = "marked"
-    labels: bool = False
+    labels: bool | tuple[str, ...] = False
     learners: Annotated[tuple[str, ...], Meta(min_length=1, max_length=9)] = (
         "sarsa",
         "q-learning",
@@ -81,6 +89,27 @@ class Spec(Section, frozen=True):
     learning: dict[str, object] = field(default_factory=dict)
     tiles: dict[str, Tile] = field(default_factory=dict)
     changes: Annotated[tuple[Change, ...], Meta(max_length=MAX_CHANGES)] = ()
+
+    @property
+    def step_rewards(self) -> tuple[float, ...]:
+        """Those from which a step draws one."""
+        given = self.step_reward
+        return given if isinstance(given, tuple) else (given,)
+
+    @property
+    def mean_step_reward(self) -> float:
+        return sum(self.step_rewards) / len(self.step_rewards)
+
+    @property
+    def slips_sideways(self) -> bool:
+        """A corridor has no sides to slip to."""
+        return self.slip_to == "sideways" and self.moves != "left-right"
+
+
+def overridden(spec: Spec, rules: OptionValues) -> Spec:
+    """With these checked values in the place of its own."""
+    amounts = {name: amounts_in(value) for name, value in rules.items()}
+    return replace(spec, **{name: one if len(one) > 1 else one[0] for name, one in amounts.items()})
 
 
 def tiles_of(spec: Spec) -> dict[str, Tile]:

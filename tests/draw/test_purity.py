@@ -38,7 +38,7 @@ def test_a_frame_looks_the_same_whatever_has_been_drawn_or_learned_since(state):
     timeline = played_to(20)
     frame, exact = timeline.frame, Exact.of(timeline.frame)
     first = draw_dashboard(frame, exact, state, SURFACE)
-    expected, table = cells(first), frame.known.q.copy()
+    expected, table = cells(first), frame.known.written.copy()
 
     for y in range(first.height):
         first.put(0, y, "x" * first.width, Ink())
@@ -48,7 +48,7 @@ def test_a_frame_looks_the_same_whatever_has_been_drawn_or_learned_since(state):
     for other in STATES:
         draw_race([timeline.frame, frame], [exact, exact], other, SURFACE)
     assert cells(draw_dashboard(frame, exact, state, SURFACE)) == expected
-    assert np.array_equal(frame.known.q, table)
+    assert np.array_equal(frame.known.written, table)
 
 
 @pytest.mark.parametrize("algo", ["sarsa", "value-iteration"])

@@ -18,7 +18,7 @@ def test_compiled_and_interpreted_runs_are_identical(world, algo):
     compiled.advance(710)  # and a run may change between the two at any step
     compiled.advance(1500, compiled=compiler.load(compiled.learner))
     assert compiled.position == interpreted.position
-    assert compiled.q.tobytes() == interpreted.q.tobytes()
+    assert compiled.written.tobytes() == interpreted.written.tobytes()
     assert np.array_equal(compiled.record.visits, interpreted.record.visits)
     assert compiled.rng.random() == interpreted.rng.random()
 
@@ -60,9 +60,9 @@ def test_a_world_changes_at_its_step_and_frees_a_walled_in_agent():
 
 def test_a_driven_sarsa_update_waits_and_is_made_when_the_learner_takes_over():
     run = drive(run_of("windy", "sarsa"), RIGHT)
-    assert run.q[30, RIGHT] == 0
+    assert run.written[30, RIGHT] == 0
     run.advance(2)
-    assert run.q[30, RIGHT] == -0.5
+    assert run.written[30, RIGHT] == -0.5
 
 
 def test_a_change_elsewhere_leaves_sarsa_the_move_that_it_has_chosen():
@@ -73,7 +73,7 @@ def test_a_change_elsewhere_leaves_sarsa_the_move_that_it_has_chosen():
     one, other = run_of(changing, "sarsa"), run_of(drawn(room + " ####"), "sarsa")
     one.advance(300)
     other.advance(300)
-    assert np.array_equal(one.q, other.q)
+    assert np.array_equal(one.written, other.written)
 
 
 @pytest.mark.parametrize(("limit", "ended", "cut"), [(2, False, True), (3, True, False)])

@@ -28,7 +28,7 @@ def test_each_episode_has_its_own_steps_and_returns():
 def test_a_driven_move_that_ends_the_episode_does_not_wait_for_another():
     run = drive(run_of(CORRIDOR, "sarsa"), RIGHT, RIGHT, RIGHT)
     assert run.held is None
-    assert run.q[2, RIGHT] == 4
+    assert run.written[2, RIGHT] == 4
 
 
 @pytest.mark.parametrize(

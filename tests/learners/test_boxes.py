@@ -85,12 +85,12 @@ BOXES = {
 def begin(world, algo, **options):
     """A run, and its first table as the book has it: 0 where an episode has ended."""
     run = run_of(world, algo, alpha=ALPHA, epsilon=EPSILON, initial_q="-3:3", **options)
-    return run, run.q * run.stage.active[:, None]
+    return run, run.written * run.stage.active[:, None]
 
 
 def assert_same(run, table):
     active = run.stage.active
-    np.testing.assert_allclose(run.q[active], table[active], rtol=0, atol=1e-11)
+    np.testing.assert_allclose(run.written[active], table[active], rtol=0, atol=1e-11)
 
 
 @pytest.mark.parametrize("algo", BOXES)

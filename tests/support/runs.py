@@ -9,7 +9,7 @@ import gridtui
 from gridtui.cli.commands import gridtui as command
 from gridtui.draw.state import Exact
 from gridtui.engine import compiler
-from gridtui.engine.run import Run
+from gridtui.engine.runs import start_run
 from gridtui.engine.setup import configure, load_algorithm
 from gridtui.settings import checked
 from gridtui.timeline import Timeline
@@ -32,7 +32,7 @@ def setup_of(world, algo, **options):
 
 def run_of(world, algo, seed=0, **options):
     setup = setup_of(world, algo, **options)
-    return Run(setup, setup.algorithm, seed)
+    return start_run(setup, setup.algorithm, seed)
 
 
 def timeline_of(world, algo, seed=0, **options):

@@ -51,7 +51,7 @@ def test_the_numbers_in_an_explanation_produce_the_value_in_the_table(world, alg
     finish(timeline.to_episode_end(1 + step % 6) if at_end else timeline.to_step(step))
     frame = timeline.frame
     finish(timeline.to_step(frame.step - 1))
-    table = timeline.frame.known.q.copy()
+    table = timeline.frame.known.written.copy()
 
     for update in frame.account.updates:
         terms = {name: float(term) for name, term in update.terms.items()}
@@ -61,9 +61,9 @@ def test_the_numbers_in_an_explanation_produce_the_value_in_the_table(world, alg
         else:
             assert table[update.state, update.action] == update.old
             table[update.state, update.action] = update.new
-    np.testing.assert_allclose(table, frame.known.q, atol=1e-12)
+    np.testing.assert_allclose(table, frame.known.written, atol=1e-12)
     assert frame.account.changed == set(
-        np.flatnonzero((frame.known.q != timeline.frame.known.q).any(axis=1))
+        np.flatnonzero((frame.known.written != timeline.frame.known.written).any(axis=1))
     )
     assert "WORKING" not in remark_of(frame) and "explain" not in remark_of(frame)
     if told := sum_of(frame):
@@ -192,7 +192,10 @@ def test_a_move_chosen_before_an_update_overtook_it_says_so():
         finish(timeline.to_step(step))
         move, told = timeline.frame.account.taken.move, event_of(timeline.frame)
         if "to explore" not in told:
-            is_best = before.known.q[move.state, move.action] == before.known.q[move.state].max()
+            is_best = (
+                before.known.written[move.state, move.action]
+                == before.known.written[move.state].max()
+            )
             assert ("a step ago" in told) != is_best
             outdated += not is_best
     assert outdated
@@ -211,4 +214,6 @@ def test_an_update_that_is_not_the_moves_own_is_named_and_gives_the_value_on_scr
     frame, told = timeline.frame, sum_of(timeline.frame)
     move = frame.account.taken.move
     assert told.place == frame.stage.name(move.state) + "↑→↓←"[move.action]
-    assert work_out(told.result) == pytest.approx(frame.known.q[move.state, move.action], rel=1e-3)
+    assert work_out(told.result) == pytest.approx(
+        frame.known.written[move.state, move.action], rel=1e-3
+    )

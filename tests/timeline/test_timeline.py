@@ -100,7 +100,7 @@ def test_a_watched_run_is_the_trained_run_of_that_seed():
     finish(timeline.to_episode_end(60))
     results = gridtui.train("windy", seed=3, runs=3, episodes=60)
     assert timeline.frame.step == results.total_steps[2]
-    assert np.array_equal(timeline.frame.known.q.ravel(), results.q[2].ravel())
+    assert np.array_equal(timeline.frame.known.written.ravel(), results.q[2].ravel())
 
 
 def test_going_on_repeats_the_future_and_a_change_in_the_past_replaces_it():
@@ -108,16 +108,16 @@ def test_going_on_repeats_the_future_and_a_change_in_the_past_replaces_it():
     finish(timeline.to_step(100))
     timeline.intervene(Steer(RIGHT))
     finish(timeline.to_step(900))
-    future = timeline.frame.known.q
+    future = timeline.frame.known.written
 
     finish(timeline.to_step(50))
     finish(timeline.to_step(900))
-    assert np.array_equal(timeline.frame.known.q, future)
+    assert np.array_equal(timeline.frame.known.written, future)
 
     finish(timeline.to_step(50))
     timeline.intervene(Tune("alpha", 0.1))
     finish(timeline.to_step(900))
-    assert not np.array_equal(timeline.frame.known.q, future)
+    assert not np.array_equal(timeline.frame.known.written, future)
     assert [entry.intervention for entry in timeline.script] == [Tune("alpha", 0.1)]
 
 

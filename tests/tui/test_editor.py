@@ -16,9 +16,9 @@ def best(viewer):
 @in_event_loop
 async def test_the_learner_keeps_what_it_knew_and_the_exact_answer_follows():
     async with viewing(ROOM, episode=20) as viewer:
-        known = viewer.frame.known.q
+        known = viewer.frame.known.written
         await viewer.press(*WALL_IN_THE_WAY)
-        assert (viewer.frame.known.q == known).all()
+        assert (viewer.frame.known.written == known).all()
         assert best(viewer) == 4
         await viewer.press("u")
         assert best(viewer) == 2

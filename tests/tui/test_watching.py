@@ -172,7 +172,11 @@ async def test_a_setting_changes_live_and_a_bad_one_is_refused():
 async def test_the_user_can_drive_diagonally_and_the_learner_learns():
     async with viewing("windy-king", "q-learning") as viewer:
         await viewer.press("d", "9", "right", "5")
-        assert (viewer.frame.step, viewer.frame.agent, viewer.frame.known.q[30, 4]) == (2, 22, -0.5)
+        assert (viewer.frame.step, viewer.frame.agent, viewer.frame.known.written[30, 4]) == (
+            2,
+            22,
+            -0.5,
+        )
         assert "no such move" in viewer.text
 
 

@@ -8,7 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from gridtui.arrays import Floats, Ints
-from gridtui.draw.axes import Chart, Level, Series, progress_chart, return_chart, steps_chart
+from gridtui.draw.axes import (
+    Chart,
+    Level,
+    Series,
+    error_chart,
+    progress_chart,
+    return_chart,
+    steps_chart,
+)
 from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.chart import draw_chart
 from gridtui.draw.panels.headline import place_of
@@ -16,14 +24,14 @@ from gridtui.draw.scales import round_outward
 from gridtui.draw.state import Exact, OtherSeeds, ViewState
 from gridtui.exact import Answer
 from gridtui.judging import Task, fewest_steps
+from gridtui.judging.scores import DIVERGED, value_errors
 from gridtui.settings import OPTIONS, written
-from gridtui.timeline import Edit, Frame, Tune
+from gridtui.timeline import Edit, Follow, Frame, Tune
 from gridtui.timeline.frame import Past, RunKind
 from gridtui.worlds import Stage
 
 SMOOTHING = 20  # points in a running mean
 BAND_POINTS = 75
-EDIT, NEW_MAP = "edit", "new map"
 
 Points = tuple[Floats, Floats]  # x and y
 
@@ -50,12 +58,15 @@ class Course(NamedTuple):
     has_values: bool
     has_policy: bool
     exact: Exact
+    first_error: float | None  # in prediction
 
     @classmethod
-    def of(cls, frame: Frame, exact: Exact) -> "Course":
-        position, known = frame.position, frame.known
+    def of(cls, frame: Frame, exact: Exact, title: str) -> "Course":
+        position, known, first_error = frame.position, frame.known, None
+        if known.first_values is not None and exact.answer:
+            first_error = float(value_errors(known.first_values, exact.answer))
         return cls(
-            frame.setup.algorithm.title,
+            title,
             frame.kind,
             frame.setup.task,
             frame.stage,
@@ -64,8 +75,9 @@ class Course(NamedTuple):
             position.began,
             position.total_discounted,
             known.values is not None,
-            known.policy is not None,
+            frame.setup.algorithm.learns == "π",
             exact,
+            first_error,
         )
 
     @property
@@ -91,8 +103,7 @@ class ChartInput(NamedTuple):
         return self.courses[0]
 
     def series(self, points: Callable[[Course], Points]) -> list[Series]:
-        is_race = len(self.courses) > 1
-        return [Series(one.title if is_race else "", *points(one)) for one in self.courses]
+        return [Series(one.title, *points(one)) for one in self.courses]
 
 
 def draw_run_chart(
@@ -102,9 +113,10 @@ def draw_run_chart(
     exacts: Sequence[Exact],
     shown: ViewState,
     surface: Surface,
+    titles: Sequence[str] = ("",),
 ) -> Canvas:
     cell = int(frames[0].stage.starts[0]) if shown.cursor is None else shown.cursor
-    given = ChartInput(tuple(map(Course.of, frames, exacts)), cell, shown.other_seeds)
+    given = ChartInput(tuple(map(Course.of, frames, exacts, titles)), cell, shown.other_seeds)
     return _draw(name, place_of(name, round_) if round_ else "", given, surface)
 
 
@@ -113,9 +125,9 @@ def _draw(name: str, place: str, given: ChartInput, surface: Surface) -> Canvas:
     chart = CHARTS[name](given)
     by_step = chart.x_name == "step"
     marks = _moments(given.first, by_step)
-    new_map = max((x for x, what in marks if what in (EDIT, NEW_MAP)), default=0)
+    new_map = max((moment.x for moment in marks if moment.moves_the_best), default=0)
     chart = chart._replace(
-        marks=marks,
+        marks=[moment[:2] for moment in marks],
         level=chart.level and chart.level._replace(since=new_map),
         empty=chart.empty or given.first.kind.before_charts,
         place=place,
@@ -124,21 +136,29 @@ def _draw(name: str, place: str, given: ChartInput, surface: Surface) -> Canvas:
     return draw_chart(chart, *surface)
 
 
-def _moments(course: Course, by_step: bool) -> list[tuple[float, str]]:
+class Moment(NamedTuple):
+    x: float
+    name: str
+    moves_the_best: bool = True
+
+
+def _moments(course: Course, by_step: bool) -> list[Moment]:
     """Where the user or the world changed something."""
     moments = []
     for step, episodes, intervention in course.past.script:
         x = float(step if by_step else episodes)
         if isinstance(intervention, Edit):
-            moments.append((x, EDIT))
+            moments.append(Moment(x, intervention.name))
+        elif isinstance(intervention, Follow):
+            moments.append(Moment(x, "policy"))
         elif isinstance(intervention, Tune):
             symbol = OPTIONS[intervention.name].symbol
-            moments.append((x, f"{symbol} {written(intervention.value)}"))
+            moments.append(Moment(x, f"{symbol} {written(intervention.value)}", False))
     totals = course.totals
     for change in course.task.world.spec.changes:
         if change.step <= min(course.stage.since, totals.steps[-1]):
             x = change.step if by_step else np.interp(change.step, totals.steps, totals.episodes)
-            moments.append((float(x), NEW_MAP))
+            moments.append(Moment(float(x), "new map"))
     return moments
 
 
@@ -190,17 +210,33 @@ def change(given: ChartInput) -> Chart:
 
 def distance(given: ChartInput) -> Chart:
     def points(course: Course) -> Points:
-        answer, stage = course.exact.answer, course.stage
+        answer = course.exact.answer
         if not (answer and course.has_values and course.past.milestones):
             return _NO_POINTS
-        cells = stage.active & stage.reachable & np.isfinite(answer.values)
-        errors = _sampled_values(course)[:, cells] - answer.values[cells]
-        return course.sampled_episodes, np.sqrt((errors**2).mean(axis=1))
+        return course.sampled_episodes, value_errors(_sampled_values(course), answer)
 
     course = given.first
     empty = _lack_of_values(course) or ("" if course.exact.answer else "No optimal values.")
     title = "Distance from the optimal values"
     return Chart(title, course.kind.episode_name, given.series(points), empty=empty)
+
+
+def error(given: ChartInput) -> Chart:
+    def points(course: Course) -> Points:
+        answer, first = course.exact.answer, course.first_error
+        if not (answer and course.past.milestones) or first is None:
+            return _NO_POINTS
+        errors = value_errors(_sampled_values(course), answer)
+        return np.append(0, course.sampled_episodes), np.append(first, errors)
+
+    series, course = given.series(points), given.first
+    if given.other_seeds:
+        episodes, runs, size = _in_blocks(given, given.other_seeds.errors)
+        low, high = np.quantile(np.minimum(runs[:, size - 1 :: size], DIVERGED), [0.1, 0.9], axis=0)
+        series.append(Series(_band_name(runs), episodes, None, (low, high)))
+    chart = error_chart(series, max(one.first_error or 0 for one in given.courses))
+    empty = "" if course.exact.answer else "No true values."
+    return chart._replace(x_name=course.kind.episode_name, empty=empty)
 
 
 def cell(given: ChartInput) -> Chart:
@@ -214,7 +250,7 @@ def cell(given: ChartInput) -> Chart:
         f"Value of {course.stage.name(given.cell)}",
         course.kind.episode_name,
         given.series(points),
-        level=_level(answer, course.stage, given.cell, "optimal"),
+        level=_level(answer, course.stage, given.cell, course.task.truth),
         aim=_level(course.exact.exploring, course.stage, given.cell, "aim"),
         empty=_lack_of_values(course),
     )
@@ -226,6 +262,7 @@ CHARTS = {
     "progress": progress,
     "change": change,
     "distance": distance,
+    "error": error,
     "cell": cell,
 }
 
@@ -279,10 +316,11 @@ def _sampled_values(course: Course) -> Floats:
 
 
 def _level(answer: Answer | None, stage: Stage, state: int, name: str) -> Level | None:
-    """The value of the state's best move."""
+    """The value of the state's own moves. A learner of Q shows that, though it also explores."""
     if not (answer and stage.active[state]):
         return None
-    value = float(answer.q[state, stage.offered[state]].max())
+    moves = answer.route[state]
+    value = float(answer.q[state, moves].mean() if moves.any() else answer.values[state])
     return Level(value, name) if math.isfinite(value) else None
 
 

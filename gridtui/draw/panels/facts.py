@@ -21,7 +21,7 @@ def counter(name: str, amount: int, palette: Palette) -> Line:
 
 def settings_of(frame: Frame, palette: Palette) -> list[Line]:
     items: list[Line] = []
-    for option, mention in mentions(frame.options).items():
+    for option, mention in mentions({**frame.options, **frame.setup.world.changed_rules}).items():
         words = glyphs.spell(mention) if palette.ascii else mention
         name = re.sub(r" [−\d]\S*$", "", words)  # less its number
         spans = (name, palette.faint), (words.removeprefix(name), palette.text)
@@ -63,10 +63,7 @@ def _steps(amount: float) -> str:
     return count(amount if amount < 1000 else round(amount), "step")
 
 
-def greedy_path(
-    frame: Frame, exact: Exact, width: int, palette: Palette, is_tight: bool = False
-) -> Line:
-    """With `is_tight`, the verdict follows the name at once, and not at the right edge."""
+def greedy_path(frame: Frame, exact: Exact, width: int, palette: Palette) -> Line:
     merit = frame.judgement.merit(exact.of_task)
     forms = merit_in_words(merit)
     if merit.measure == "steps" and ("." in forms[0] or len(frame.stage.starts) > 1):
@@ -76,8 +73,7 @@ def greedy_path(
         (glyphs.PATH[10], palette.line),
         (" Greedy path" if width > 22 else " Path", palette.text),
     ]
-    *name, gap, verdict = _row(name, forms, inks.get(merit.measure, palette.path), width)
-    return [*name, (" ", palette.text) if is_tight else gap, verdict]
+    return fact_row(name, forms, inks.get(merit.measure, palette.path), width)
 
 
 def paths(frame: Frame, exact: Exact, width: int, palette: Palette) -> list[Line]:
@@ -103,10 +99,10 @@ def paths(frame: Frame, exact: Exact, width: int, palette: Palette) -> list[Line
 
     lines = [greedy_path(frame, exact, width, palette)]
     for name, forms in rows.items():
-        lines.append(_row([(f"  {name}", palette.faint)], forms, palette.text, width))
+        lines.append(fact_row([(f"  {name}", palette.faint)], forms, palette.text, width))
     return lines
 
 
-def _row(name: Line, forms: list[str], ink: Ink, width: int) -> Line:
+def fact_row(name: Line, forms: list[str], ink: Ink, width: int) -> Line:
     room = width - width_of(name) - 1
     return justify(name, first_that_fits([[(form, ink)] for form in forms], room), width)

@@ -3,7 +3,7 @@
 from gridtui.draw.canvas import Button, Line, inked
 from gridtui.draw.palette import Palette
 from gridtui.draw.state import Exact, Jump, ViewState
-from gridtui.draw.views import VIEWS, Layer
+from gridtui.draw.views import Layer
 from gridtui.timeline import Frame
 
 BAR_WIDTH = 20
@@ -14,14 +14,14 @@ def headline(frame: Frame, exact: Exact, layer: Layer, shown: ViewState, palette
     if message := news(shown, palette):
         return message
     if layer.caption:
-        name = Button(f"View {place_of(shown.view, list(VIEWS))}", "next_view(1)")
+        name = Button(f"View {place_of(shown.view_for(frame), frame.kind.views)}", "next_view(1)")
         return [(name, palette.accent), (f"  {layer.caption}", palette.strong)]
     is_fast = shown.transport.playing and shown.transport.speed_at(frame) > FAST
     line = inked(frame.kind.narrate(frame, exact.solutions, is_fast), palette)
     return [(text, palette.strong if ink == palette.text else ink) for text, ink in line]
 
 
-def place_of(present: str, round_: list[str] | tuple[str, ...]) -> str:
+def place_of(present: str, round_: tuple[str, ...]) -> str:
     return f"{round_.index(present) + 1}/{len(round_)}"
 
 

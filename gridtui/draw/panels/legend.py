@@ -8,12 +8,13 @@ from gridtui.draw.geometry import Geometry
 from gridtui.draw.looks import wall_glyph
 from gridtui.draw.marks import Marks
 from gridtui.draw.palette import Ink, Palette
+from gridtui.draw.panels.tasks import panels_for
 from gridtui.draw.text import pack
 from gridtui.draw.views import Layer
 from gridtui.learners import NONE
 from gridtui.timeline import Frame
-from gridtui.timeline.briefing import special_letters, tile_sign, wind_signs
-from gridtui.words import fitted, number
+from gridtui.timeline.briefing import special_letters, step_reward_in_words, tile_sign, wind_signs
+from gridtui.words import fitted, number, percent
 from gridtui.worlds import Stage
 from gridtui.worlds.spec import CLIFF, GOAL, HOLE, WALL
 
@@ -38,6 +39,13 @@ def signs(
     if not geometry.shows_all(stage):
         rows, columns = geometry.rows, geometry.columns
         add("showing", palette.faint, f"({rows[0]},{columns[0]})–({rows[-1]},{columns[-1]})")
+    if not frame.kind.has_path:
+        items.append(
+            [
+                (Button("u", "turn_arrows"), palette.accent),
+                (Button(" turn the policy", "turn_arrows"), palette.faint),
+            ]
+        )
     if any(stage.wind):
         arrows, way = wind_signs(stage)
         name = {"up": "wind lifts", "down": "wind, down"}.get(way, "wind")
@@ -58,18 +66,22 @@ def signs(
         add(glyphs.AGENT, palette.agent, "agent")
     items += tiles(stage, palette)
     if stage.spec.slip:
-        add(f"{stage.spec.slip:.0%}", palette.text, "of moves slip")
+        add(percent(stage.spec.slip), palette.text, "of moves slip")
     if WALL in stage.letters:
         add(wall_glyph(palette), palette.wall, "wall")
     add(" ", palette.changed_cell, "learns")
     add(" ", palette.agent, "learned from")
     if words not in items:
         items.append(words)
-    if stage.spec.step_reward:
-        add("each step", palette.faint, number(stage.spec.step_reward))
-    add("→", palette.text, "best move so far")
-    add(glyphs.UNDECIDED, palette.text, "undecided")
-    add(glyphs.TRAIL, palette.text, "trail")
+    if any(stage.spec.step_rewards):
+        add("each step", palette.faint, step_reward_in_words(stage))
+    panels = panels_for(frame)
+    if layer.arrows is not None and (panels.dot or layer.arrows.any()):
+        add("→", palette.text, panels.arrow)
+    if panels.dot:
+        add(glyphs.UNDECIDED, palette.text, panels.dot)
+    if frame.kind.has_path:
+        add(glyphs.TRAIL, palette.text, "trail")
     return pack(items, width)
 
 
@@ -78,7 +90,9 @@ def tiles(stage: Stage, palette: Palette) -> list[Line]:
     for letter in special_letters(stage):
         reward, ink = stage.tiles[letter].reward, getattr(palette, tile_sign(stage, letter).role)
         pays = ["+" * (reward > 0) + number(reward)] if reward else []
-        meaning = " ".join([*filter(None, [_TILE_NAMES.get(letter)]), *pays])
+        tile = stage.tiles[letter]
+        kind = "exit" if tile.is_exit else _TILE_NAMES.get(letter, "end" if tile.ends else "")
+        meaning = " ".join(filter(None, [kind, *pays]))
         items.append([(letter, ink), (f" {meaning or 'tile'}", palette.faint)])
     return items
 

@@ -6,29 +6,31 @@ from gridtui.draw.canvas import Button, Line
 from gridtui.draw.palette import Palette
 from gridtui.draw.panels.bars import Key
 from gridtui.draw.text import justify, pack
-from gridtui.settings import OPTIONS, rounded
+from gridtui.settings import ADJUSTABLE, OptionValues, rounded
 from gridtui.timeline import Frame
 from gridtui.worlds.layout import Cell
 
 
 class SettingsPanel(NamedTuple):
-    names: tuple[str, ...]
+    values: OptionValues
     picked: str
     typed: str
 
     def lines(self, frame: Frame, width: int, palette: Palette) -> list[Line]:
-        return [self._line(name, frame, width, palette) for name in self.names]
+        return [self._line(name, width, palette) for name in self.values]
 
-    def _line(self, name: str, frame: Frame, width: int, palette: Palette) -> Line:
-        symbol, pick = OPTIONS[name].symbol, f"pick_setting('{name}')"
+    def _line(self, name: str, width: int, palette: Palette) -> Line:
+        symbol, pick = ADJUSTABLE[name].symbol, f"pick_setting('{name}')"
         is_greek = len(symbol) == 1 and not symbol.isascii()
         label = f"{symbol if is_greek else ' '} {name.replace('_', ' ')}"
-        value, inks = rounded(frame.options[name]), (palette.faint, palette.text)
+        value, inks = rounded(self.values[name]), (palette.faint, palette.text)
         if name == self.picked:
             value, inks = (
                 f"{self.typed}_" if self.typed else value,
                 (palette.accent, palette.chosen),
             )
+        if len(value) > (room := width - len(label) - 3):
+            value = "…" + value[1 - room :]  # a file is told by its end
         lower, higher = (
             Button(arrow, f"adjust({by}, '{name}')") for arrow, by in (("◄", -1), ("►", 1))
         )

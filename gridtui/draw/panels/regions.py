@@ -11,6 +11,8 @@ PANEL_WIDTHS = ((180, 44, 56), (130, 36, 44), (80, 25, 36), (0, 25, 30))
 ROOMY_CELL = 7  # columns; a map with wider cells can spare some for the panel
 LEAST_CHART_ROWS = 2
 USUAL_PANEL_ROWS = 22
+LINE_INDENT = 7  # columns, for the axis of the line above a corridor
+LEAST_ROWS_FOR_A_LINE = 10
 LARGE = 130, 31
 
 
@@ -20,6 +22,7 @@ class Regions(NamedTuple):
     geometry: Geometry
     grid_x: int
     grid_y: int
+    line_rows: int  # above a corridor, for its values as a line
     panel_x: int
     panel_y: int
     panel_width: int
@@ -31,7 +34,13 @@ class Regions(NamedTuple):
 
 
 def divide(
-    width: int, height: int, stage: Stage, focus: Sequence[int], room: int, has_asides: bool
+    width: int,
+    height: int,
+    stage: Stage,
+    focus: Sequence[int],
+    room: int,
+    has_asides: bool,
+    wants_line: bool = False,
 ) -> Regions:
     """`room` is what the view would like inside a cell."""
     least, most = next((low, high) for start, low, high in PANEL_WIDTHS if width >= start)
@@ -46,6 +55,9 @@ def divide(
     if (grid_width - 4) // stage.width > ROOMY_CELL and not stage.spec.labels:
         grid_width -= 4
 
+    has_line = wants_line and can_have_line(stage, grid_width, grid_rows)
+    indent = LINE_INDENT if has_line else 0
+    grid_width -= indent
     # The chart and then the story give up a row, if that shows the whole map or doubles its cells.
     heights = grid_rows, *(shared_rows - rows - LEAST_CHART_ROWS for rows in (story_rows, 3))
     tried = (
@@ -54,19 +66,23 @@ def divide(
     geometry = next(tried)
     if not all(_merits(geometry, stage)):
         geometry = max([geometry, *tried], key=lambda one: _merits(one, stage))
+    if has_line:
+        geometry = under_a_line(geometry)
     story_rows = min(story_rows, shared_rows - geometry.height - LEAST_CHART_ROWS)
     rows = max(geometry.height, min(grid_rows, USUAL_PANEL_ROWS))
 
-    panel_width = min(max(width - geometry.width - 4 - 2 * margin, least), most)
+    panel_width = min(max(width - geometry.width - indent - 4 - 2 * margin, least), most)
     panel_x = width - panel_width - 1
+    line_rows = rows - geometry.height - 1 if has_line else 0
     story_y = top + rows + margin
     is_large = width >= LARGE[0] and height >= LARGE[1]  # the panel then reaches to the bottom
     return Regions(
         headline_y=1 + margin,
         headline_rows=headline_rows,
         geometry=geometry,
-        grid_x=max((panel_x - 1 - geometry.width) // 2, 0),
-        grid_y=top + (rows - geometry.height) // 2,
+        grid_x=max((panel_x - 1 + indent - geometry.width) // 2, indent),
+        grid_y=top + (line_rows or (rows - geometry.height) // 2),
+        line_rows=line_rows,
         panel_x=panel_x,
         panel_y=top,
         panel_width=panel_width,
@@ -76,6 +92,20 @@ def divide(
         chart_y=story_y + story_rows + margin,
         chart_width=panel_x - 4 if is_large else width - 2,
     )
+
+
+def can_have_line(stage: Stage, width: int, rows: int) -> bool:
+    is_a_row = stage.height == 1 and stage.is_corridor and not stage.layout.thin
+    return (
+        is_a_row
+        and rows >= LEAST_ROWS_FOR_A_LINE
+        and width >= LINE_INDENT + 2 * min(stage.width, 10)
+    )
+
+
+def under_a_line(geometry: Geometry) -> Geometry:
+    """Low cells leave it the room."""
+    return geometry._replace(cell_height=min(geometry.cell_height, 3))
 
 
 def _merits(geometry: Geometry, stage: Stage) -> tuple[bool, bool]:

@@ -8,6 +8,7 @@ from gridtui.draw.text import first_that_fits, wrap
 from gridtui.timeline import Frame
 from gridtui.timeline.frame import WorkedUpdate
 from gridtui.timeline.workings import Sum
+from gridtui.words import percent
 
 
 def story(
@@ -60,7 +61,7 @@ def landings(frame: Frame, state: int, action: int, palette: Palette) -> Line:
     """Where the inspected move can land."""
     stage = frame.stage
     chances = sorted(stage.next_states(state, action).items(), key=lambda item: -item[1])
-    places = (f"{stage.name(to)} {chance:.0%}".removesuffix(" 100%") for to, chance in chances)
+    places = (f"{stage.name(to)} {percent(chance)}".removesuffix(" 100%") for to, chance in chances)
     tried = "" if frame.visits is None else f" tried {frame.visits[state, action]:,}×,"
     return [
         (f" {stage.name_of_move(state, action)} ", palette.cursor),

@@ -14,7 +14,6 @@ from gridtui.learners import NONE
 from gridtui.timeline import Frame
 from gridtui.timeline.frame import WorkedUpdate
 from gridtui.words import decimals_for, number, squeezed, with_decimals
-from gridtui.worlds.motion import ACTION_FOR
 
 NUMBER_ROOM = 6
 
@@ -51,7 +50,10 @@ class CellTable:
         if not stage.active[self.state]:
             kind = "ends the episode" if stage.ends[self.state] else "cannot be stood on"
             return [[self._title(), (f" {kind}", self.palette.text)]]
-        if len(stage.directions) == 4:
+        return self._numbers(width, is_tall)
+
+    def _numbers(self, width: int, is_tall: bool) -> list[Line]:
+        if len(self.frame.stage.directions) <= 4:
             return self._list(width)
         now, *others = self._columns()
         lines = [
@@ -70,7 +72,7 @@ class CellTable:
             return []
         (source,) = worked.sources
         stage, (state, action, _) = self.frame.stage, source
-        name = stage.name(state) if action == NONE else stage.name_of_move(state, action)
+        name = stage.name_of_move(state, action)
         label = [("learned from ", palette.faint), (name, palette.source)]
         if len(f"learned from {name} {number(source.value)}") > width:
             label[0] = "from ", palette.faint
@@ -150,7 +152,9 @@ class CellTable:
         lines: list[Line] = []
         for down in (-1, 0, 1):
             line: list[Span] = []
-            for action in (ACTION_FOR[down, right] for right in (-1, 0, 1)):
+            for action in (
+                self.frame.stage.action_for.get((down, right), NONE) for right in (-1, 0, 1)
+            ):
                 if text := column.texts.get(action):
                     ink = self.palette.faint if column.heading == "optimal" else self._ink(action)
                     line += self._clickable([*self._arrow(action), (text, ink)], action)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from gridtui.arrays import Floats, Ints
 from gridtui.learners.parts.kernels import kernel
 from gridtui.learners.parts.memory import Move
-from gridtui.learners.parts.notes import Aside
-from gridtui.words import count
+from gridtui.learners.parts.notes import Aside, Update
+from gridtui.words import count, number
 
 BYTES_PER_MOVE = 13
 TRIMMED = -1  # as a key in deepcopy's memo: copy an episode without its empty room
@@ -57,3 +57,30 @@ def drop_oldest(episode: Episode) -> None:
 def waiting(episode: Episode) -> Aside:
     held = count(int(episode.length[0]), "move")
     return Aside(f"Waiting for the episode's end; {held} remembered so far.")
+
+
+def flowing_back(updates: list[Update], text: str = "") -> Aside:
+    """For updates from the last step back, each of which was explained with its return `g`."""
+    returns = [update.terms["g"] for update in updates]
+    flow = ", ".join(map(number, returns))
+    if len(returns) > 4:
+        flow = ", ".join(map(number, returns[:3])) + f" … {number(returns[-1])}"
+    return Aside(
+        text or f"The return flows back along the path: G = {flow}.",
+        glow={update.state: 1 - age / len(updates) for age, update in enumerate(updates)},
+        tags={update.state: update.terms["g"] for update in updates},
+        is_deferred=True,
+        glow_name="updated by the return",
+    )
+
+
+def show_window(window: Episode, n: int, updates: list[Update], noun: str) -> Aside:
+    """For an n-step learner, whose `noun`s wait in the window."""
+    held = window.states[: window.length[0]].tolist()
+    states = [update.state for update in updates] + held
+    text = f"Each {noun} waits for {count(n, 'reward')}; the window now holds {len(held)}."
+    if len(updates) > 1 and not held:
+        flushed = min(len(updates), n)  # a driven step also makes the update that waited
+        text = f"No more rewards will come, so all {flushed} {noun}s in the window are updated."
+    glow = {state: (k + 1) / len(states) for k, state in enumerate(states)}
+    return Aside(text, glow, glow_name="waiting for an update")

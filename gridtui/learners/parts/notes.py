@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from gridtui.arrays import Floats
 from gridtui.learners.parts.kernels import commentary
+from gridtui.learners.parts.memory import NONE
 
 MOST_UPDATES = 40_000  # of one step, such as the end of a vast episode
 
 
 class Update(NamedTuple):
     state: int
-    action: int
+    action: int  # NONE in a table of V
     new: float
     working: str  # a format string that turns `terms` into the sum that gave `new`
     terms: Mapping[str, float]  # by name; the first is `old`, the value before
@@ -36,6 +37,7 @@ class Aside(NamedTuple):
     tags: Mapping[int, float] = {}  # by state, a number to write in the cell
     is_deferred: bool = False  # the updates come from past moves, and none is the last move's own
     glow_name: str = "also updated"  # for the legend
+    subject: int = NONE  # the state whose update is best worked out, if not that of the last move
 
 
 class Notes:
@@ -50,8 +52,8 @@ class Notes:
 
     def announce(self, table: Floats, state: int, action: int, terms: dict[str, float]) -> None:
         self.read_result()
-        old = table[state, action]
-        self.add(Update(state, action, old, self._working, {"old": float(old), **terms}))
+        old = _entry(table, state, action)
+        self.add(Update(state, action, old, self._working, {"old": old, **terms}))
         self._being_written = table
 
     def add(self, update: Update) -> None:
@@ -65,8 +67,12 @@ class Notes:
         """An update's result is whatever the learner really wrote."""
         if self._being_written is not None:
             last = self.updates[-1]
-            self.updates[-1] = last._replace(new=self._being_written[last.state, last.action])
+            self.updates[-1] = last._replace(new=_entry(self._being_written, *last[:2]))
             self._being_written = None
+
+
+def _entry(table: Floats, state: int, action: int) -> float:
+    return float(table[state, action] if table.ndim > 1 else table[state])
 
 
 _listener: ContextVar[Notes | None] = ContextVar("listener", default=None)
@@ -85,7 +91,7 @@ def listening(working: str) -> Iterator[Notes]:
 
 
 @commentary
-def explain(table: Floats, state: int, action: int, **terms: float) -> None:
+def explain(table: Floats, state: int, action: int = NONE, **terms: float) -> None:
     """Call it just before changing the entry. The screen puts `terms` into the file's WORKING."""
     if notes := _listener.get():
         notes.announce(table, state, action, terms)

@@ -17,10 +17,11 @@ class Plan:
     """What a planner has worked out so far."""
 
     values: Floats  # V[state]
-    policy: Floats  # π[state, action], for a planner that keeps one
+    policy: Floats  # π[state, action], for a planner that keeps one or is given one
     before: Floats  # V as this sweep found it, even if the sweep has since written into `values`
     change: float = np.inf  # the last sweep's Δ; see write_sweep
     sweeps_on_policy: int = 0
+    improvements: int | None = None  # of its policy, for a planner that counts them
     remark: str = ""
     settled: bool = False
 

@@ -71,15 +71,20 @@ def clear_traces(memory: Memory[Traces], settings: Settings) -> None:
 
 def show_traces(memory: Memory[Traces], settings: Settings, updates: list[Update]) -> Aside:
     """A copy may give `explain` no z. Its trace is then shown as it stands after the step."""
-    traces, reached = [], 0
-    for update in updates:
-        z = update.terms.get("z", memory.own.z[update.state, update.action])
-        traces.append((z, update.state))
-        reached += 1 if z > 0 or update.new != update.old else 0
+    z = memory.own.z
+    traces = [update.terms.get("z", z[update.state, update.action]) for update in updates]
+    return trace_aside(updates, traces, settings, "move")
+
+
+def trace_aside(updates: list[Update], traces: list[float], settings: Settings, noun: str) -> Aside:
+    """`traces` has the z of each update."""
+    pairs = list(zip(traces, updates, strict=True))
+    reached = sum(z > 0 or update.new != update.old for z, update in pairs)
+    faintest_first = sorted((z, update.state) for z, update in pairs)
     fade = number(settings.gamma * settings.lambda_)
     return Aside(
-        f"The error δ reached {count(reached, 'move')} along the trace z, "
+        f"The error δ reached {count(reached, noun)} along the trace z, "
         f"which fades by γλ = {fade}.",
-        glow={state: z for z, state in sorted(traces) if z >= VISIBLE},
+        glow={state: min(z, 1) for z, state in faintest_first if z >= VISIBLE},
         glow_name="its trace",
     )

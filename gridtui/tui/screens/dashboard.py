@@ -9,7 +9,6 @@ from textual.binding import Binding
 from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.dashboard import draw_dashboard, state_at
 from gridtui.draw.state import ViewState
-from gridtui.draw.views import VIEWS
 from gridtui.timeline import Frame
 from gridtui.tui.screens.base import key
 from gridtui.tui.screens.playback import PlaybackScreen
@@ -71,7 +70,7 @@ class DashboardScreen(PlaybackScreen):
         self.session.choose(cursor=stage.state((row, column)), move=None)
 
     def action_next_view(self, by: int) -> None:
-        view = after(self.session.chosen.view, list(VIEWS), by)
+        view = after(self.view_state().view_for(self.frame), self.frame.kind.views, by)
         self.session.choose(view=view, shows_policy=True, full_chart=False)
 
     def action_next_chart(self, by: int) -> None:

@@ -11,7 +11,6 @@ from gridtui.tui.screens.base import HELP, QUIT, key
 from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen
 from gridtui.tui.screens.playback import BACK, STEP
 from gridtui.tui.session import Session
-from gridtui.worlds.motion import ACTION_FOR
 
 GUIDE = "You drive. It learns from the moves that you pick."
 
@@ -55,9 +54,9 @@ class DriveScreen(DashboardScreen):
         return (entry for entry in super().key_line() if moves >= needs.get(entry.does, 0))
 
     def action_steer(self, down: int, right: int) -> None:
-        action = ACTION_FOR[down, right]
-        if action >= len(self.session.frame.stage.directions):
-            raise InputError("This world has no such move. Try windy-king or windy-stay.")
+        action = self.frame.stage.action_for.get((down, right))
+        if action is None:
+            raise InputError("This world has no such move. windy-stay has them all.")
         self.player.intervene(Steer(action))
 
     def action_toggle_play(self) -> None:

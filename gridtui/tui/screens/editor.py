@@ -1,6 +1,5 @@
 """Editing the world while the learner carries on in it."""
 
-import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,13 +7,13 @@ from pathlib import Path
 from gridtui.draw.panels.bars import Key
 from gridtui.draw.panels.modes import ToolsPanel
 from gridtui.draw.state import ViewState
-from gridtui.files import check_writable
+from gridtui.settings import AMOUNT, written
 from gridtui.timeline import Frame
-from gridtui.tui.screens.asking import Confirm, Refusal
+from gridtui.tui.screens.asking import Refusal
 from gridtui.tui.screens.base import HELP, QUIT, key
 from gridtui.tui.screens.dashboard import VIEW, DashboardScreen, cursor_keys
 from gridtui.tui.screens.playback import PLAY, STEP
-from gridtui.tui.screens.prompt import Prompt
+from gridtui.tui.screens.prompt import Prompt, ask_for_a_file
 from gridtui.tui.session import Session
 from gridtui.worlds import editing
 from gridtui.worlds.layout import Cell
@@ -39,6 +38,7 @@ class EditorScreen(DashboardScreen):
         key("j,shift+left", "thin_wall(0, -1)"),
         key("k,shift+down", "thin_wall(1, 0)"),
         key("l,shift+right", "thin_wall(0, 1)"),
+        key("r,R", "reward", "reward"),
         key("u,ctrl+z", "undo", "undo", "undo"),
         key("w,ctrl+s", "save", "write a world file", "write"),
         key("x,escape", "close", "back to watching", "done"),
@@ -67,7 +67,7 @@ class EditorScreen(DashboardScreen):
         tools = tuple(
             Key(binding.key_display or "", binding.tooltip.partition(" (")[0], binding.action)
             for binding in self.allowed_keys()
-            if binding.tooltip and binding.action.startswith(("paint", "wind", "thin"))
+            if binding.tooltip and binding.action.startswith(("paint", "wind", "thin", "reward"))
         )
         return replace(
             super().view_state(),
@@ -97,6 +97,26 @@ class EditorScreen(DashboardScreen):
     def action_wind(self, by: int) -> None:
         self.session.edit(lambda world, phase: editing.change_wind(world, self._cell[1], by))
 
+    async def action_reward(self) -> None:
+        stage, cell = self.frame.stage, self._cell
+        letter = stage.layout.tile(cell)
+        if letter == WALL:
+            await self.app.push_screen(Refusal(self, editing.NO_REWARD_IN_A_WALL))
+            return
+
+        async def accept(text: str) -> None:
+            reward = float(AMOUNT.parse(text, "A reward"))
+            self.session.edit(partial(editing.set_reward, cell=cell, reward=reward))
+            await self.app.pop_screen()
+
+        is_one_cell = editing.is_plain_floor(self.session.world, letter)
+        subject = "this cell" if is_one_cell else letter
+        if not is_one_cell and stage.letters.count(letter) > 1:
+            subject = f"each {letter}"
+        now = stage.tiles[letter].reward
+        suggestion = "" if now is None else written(now)
+        await self.app.push_screen(Prompt(self, f"Reward of {subject}:", accept, suggestion))
+
     def action_undo(self) -> None:
         self.session.undo()
 
@@ -112,21 +132,8 @@ class EditorScreen(DashboardScreen):
 
         discount = "" if world.asked_gamma == world.gamma else f", with γ = {world.asked_gamma:g}"
 
-        async def write(path: Path) -> None:
+        def write(path: Path) -> None:
             self.session.save(path)
             self._saved_as = f"Saved as {path}{discount}."
 
-        async def accept(name: str) -> None:
-            path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on ~nobody)
-            check_writable(path)
-            await self.app.pop_screen()
-            if path.exists():
-                has_changed = self.session.files.has_changed(path)
-                why = "was changed by another program meanwhile" if has_changed else "exists"
-                question = f"{path} {why}. Overwrite it?"
-                await self.app.push_screen(Confirm(self, question, partial(write, path)))
-            else:
-                await write(path)
-
-        name = proposed_name(self.session.name)
-        await self.app.push_screen(Prompt(self, "Save as:", accept, name))
+        await ask_for_a_file(self, proposed_name(self.session.name), write)

@@ -158,7 +158,7 @@ class WorldPicker(Picker):
     async def action_accept(self) -> None:
         world = self.session.files.read(self.picked)
         is_open = self.picked == self.session.name and self.picked in catalog.WORLDS
-        if is_open and not self._is_first and self.session.world.drawing == world.drawing:
+        if is_open and not self._is_first and self.session.world.is_same_as(world):
             await self.action_close()  # its runs are kept
             return
         await unless_edits_are_lost(self, "Open it", partial(self._open, world))

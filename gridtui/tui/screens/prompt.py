@@ -1,6 +1,8 @@
 """Asks for a line of text, in the place of the key line."""
 
+import os
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 
 from textual import events
 from textual.app import ComposeResult
@@ -8,7 +10,8 @@ from textual.widgets import Input
 
 from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.panels.bars import draw_key_line
-from gridtui.tui.screens.asking import draw_behind
+from gridtui.files import check_writable
+from gridtui.tui.screens.asking import Confirm, draw_behind
 from gridtui.tui.screens.base import CanvasScreen, key, typed_text
 from gridtui.tui.screens.dialog import Dialog
 
@@ -77,3 +80,24 @@ class Prompt(Dialog):
             await self._accept(answer)
         else:
             await self.action_close()
+
+
+async def ask_for_a_file(behind: CanvasScreen, name: str, write: Callable[[Path], None]) -> None:
+    """`name` is proposed. A file that exists is written only after a second question."""
+
+    async def accept(answer: str) -> None:
+        path = Path(os.path.expanduser(answer))  # noqa: PTH111 (Path's own raises on ~nobody)
+
+        async def write_it() -> None:
+            write(path)
+
+        check_writable(path)
+        await behind.app.pop_screen()
+        if path.exists():
+            has_changed = behind.session.files.has_changed(path)
+            why = "was changed by another program meanwhile" if has_changed else "exists"
+            await behind.app.push_screen(Confirm(behind, f"{path} {why}. Overwrite it?", write_it))
+        else:
+            await write_it()
+
+    await behind.app.push_screen(Prompt(behind, "Save as:", accept, name))

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from gridtui import catalog
 from gridtui.draw.canvas import Canvas, Surface
-from gridtui.draw.race import NARROWEST_LANE, RACE_CHARTS, draw_race
-from gridtui.engine.learner import Algorithm
+from gridtui.draw.race import NARROWEST_LANE, draw_race
+from gridtui.engine.learner import built_in
+from gridtui.engine.variations import Contender, label_of, setups_for, varied_in
+from gridtui.timeline import Frame, Timeline
 from gridtui.tui.player import Player
 from gridtui.tui.screens.base import HELP, QUIT, WORDS, key
 from gridtui.tui.screens.dashboard import CHART, after
@@ -13,6 +16,17 @@ from gridtui.tui.screens.playback import LOOKS, MORE_PLAYBACK, PLAYBACK, Playbac
 from gridtui.tui.session import Session
 
 AFRESH = "These runs began anew, with your edits and settings in force from the start."
+
+
+def usual_racers(frame: Frame) -> list[Contender]:
+    """The world's own if they have this task, with the present one among them if it can race."""
+    present, names = frame.setup.algorithm, frame.setup.world.racers
+    if built_in(names[0]).predicts != present.predicts:
+        names = (catalog.PREDICTORS if present.predicts else catalog.CONTROLLERS)[:2]
+    racers = [built_in(name) for name in names]
+    if present not in racers and frame.kind.race_charts:
+        racers[-1] = present
+    return [Contender(racer, {}) for racer in racers]
 
 
 class RaceScreen(PlaybackScreen):
@@ -27,17 +41,28 @@ class RaceScreen(PlaybackScreen):
         QUIT,
     ]
 
-    def __init__(self, session: Session, racers: Sequence[Algorithm], step: int = 0) -> None:
+    def __init__(self, session: Session, racers: Sequence[Contender], step: int = 0) -> None:
         super().__init__(session)
         session.player.end_jumps()
         self._racers = racers
-        lanes = [session.fresh_run(racer) for racer in racers]
+        lanes = self._new_lanes()
+        self._titles = [label_of(lane.setup, varied_in(racers)) for lane in lanes]
         self._player = Player(
             lanes, session.allowance, session.request.speed, session.player.playing
         )
         self._player.go_to_step(step)
         self._guide = AFRESH if step and session.frame.past.script else ""
-        self._chart = "progress" if lanes[0].setup.task.only_steps_count else "return"
+        score = lanes[0].setup.task.score
+        self._chart = "progress" if score == "steps" else score
+
+    def _new_lanes(self) -> list[Timeline]:
+        """Those that the command named have its values; the others, what they have on screen."""
+        session, racers = self.session, self._racers
+        if racers is session.request.racers:
+            setups = setups_for(session.world, racers)
+        else:
+            setups = [session.present_setup(racer.algorithm) for racer in racers]
+        return list(map(session.timeline_of, setups))
 
     @property
     def player(self) -> Player:
@@ -57,7 +82,8 @@ class RaceScreen(PlaybackScreen):
             transport=player.transport,
             alarm=self._notice or player.alarm,
         )
-        return draw_race(player.frames, list(map(session.exact, player.frames)), shown, surface)
+        exacts = list(map(session.exact, player.frames))
+        return draw_race(player.frames, exacts, shown, surface, self._titles)
 
     def clear_notice(self) -> None:
         super().clear_notice()
@@ -67,7 +93,7 @@ class RaceScreen(PlaybackScreen):
         self.player.end_jumps()
         if new_seed:
             self.session.restart(new_seed)
-        self.player.load([self.session.fresh_run(racer) for racer in self._racers])
+        self.player.load(self._new_lanes())
 
     def action_next_chart(self, by: int) -> None:
-        self._chart = after(self._chart, RACE_CHARTS, by)
+        self._chart = after(self._chart, self.player.frames[0].kind.race_charts, by)

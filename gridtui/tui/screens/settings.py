@@ -7,7 +7,8 @@ from textual import events
 from gridtui.draw.panels.modes import SettingsPanel
 from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
-from gridtui.settings import OPTIONS, OptionValue
+from gridtui.exact import OPTIMAL, RANDOM
+from gridtui.settings import ADJUSTABLE, RULES, OptionValue, OptionValues, amounts_in, as_list_value
 from gridtui.timeline import Tune
 from gridtui.tui.screens.base import HELP, QUIT, WORDS, key, typed_text
 from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen
@@ -17,6 +18,9 @@ from gridtui.tui.session import Session
 # Where the arrow keys stop.
 SHARES = (0, 0.0001, 0.001, 0.01, 0.02, 0.05, *(n / 10 for n in range(1, 10)), 0.95, 0.99, 0.999, 1)
 COUNTS = (0, 1, 2, 3, 4, 5, 8, 10, 16, 25, 50, 100, 250, 1000)
+SLIPS = (0, 0.01, 0.02, 0.05, *(n / 10 for n in range(1, 11)))
+_SIZES = (0.01, 0.02, 0.04, 0.1, 0.2, 0.5, 1, 2, 5, 10)
+STEP_REWARDS = (*(-size for size in _SIZES), 0, *_SIZES)
 
 
 class SettingsScreen(DashboardScreen):
@@ -38,22 +42,38 @@ class SettingsScreen(DashboardScreen):
 
     def __init__(self, session: Session, picked: str) -> None:
         super().__init__(session)
-        self._names = tuple(name for name in session.frame.options if OPTIONS[name].live)
+        self._has_chosen_a_view = session.chosen.view_for(self.frame) != self.frame.kind.views[0]
+        self._names = tuple(self._values)
         self._at, self._typed = self._names.index(picked) if picked in self._names else 0, ""
+
+    @property
+    def _values(self) -> OptionValues:
+        live = {name: value for name, value in self.frame.options.items() if ADJUSTABLE[name].live}
+        return {**live, **self.session.world.rules}
 
     @property
     def _picked(self) -> str:
         return self._names[self._at]
 
     def view_state(self) -> ViewState:
-        option = OPTIONS[self._picked]
+        option = ADJUSTABLE[self._picked]
         how = "Arrows switch it." if option.kind.choices else "Arrows, or type a number."
-        return replace(
+        shown = replace(
             super().view_state(),
             mode="settings",
-            panel=SettingsPanel(self._names, self._picked, self._typed),
+            panel=SettingsPanel(self._values, self._picked, self._typed),
             guide=f"{option.help[0].upper()}{option.help[1:]}. {how}",
         )
+        # A rule changes the answer at once, and a learner only slowly.
+        if self._picked in RULES and not self._has_chosen_a_view:
+            truth = self.frame.setup.task.truth
+            what = "optimal moves" if truth == "optimal" else "true values"
+            return replace(shown, view=truth, guide=f"The map shows the {what}. {how}")
+        return shown
+
+    def action_next_view(self, by: int) -> None:
+        super().action_next_view(by)
+        self._has_chosen_a_view = True
 
     def take_input(self, event: events.Event) -> bool:
         text = typed_text(event)
@@ -76,17 +96,24 @@ class SettingsScreen(DashboardScreen):
 
     def action_adjust(self, by: int, name: str | None = None) -> None:
         self.action_pick_setting(name or self._picked)
-        kind, now = OPTIONS[self._picked].kind, self.session.frame.options[self._picked]
-        if kind.choices:
+        kind, now = ADJUSTABLE[self._picked].kind, self._values[self._picked]
+        if self._picked == "policy":
+            policies = [RANDOM, OPTIMAL, *filter(None, [self.session.own_policy])]
+            at = next((at for at, one in enumerate(policies) if one.name == now), 2)
+            self.session.follow(policies[(at + by) % len(policies)])
+        elif kind.choices:
             self._set(kind.choices[(kind.choices.index(now) + by) % len(kind.choices)])
-            return
-        stops = COUNTS if isinstance(now, int) else SHARES
-        lower = [stop for stop in stops if stop < float(now)]
-        higher = [stop for stop in stops if stop > float(now)]
-        if by < 0 and lower:
-            self._set(lower[-1])
-        elif by > 0 and higher:
-            self._set(higher[0])
+        elif beyond := [stop for stop in self._stops(now) if by * (_size(stop) - _size(now)) > 0]:
+            self._set(min(beyond, key=lambda stop: by * _size(stop)))
+
+    def _stops(self, now: OptionValue) -> tuple[OptionValue, ...]:
+        """A rule also stops at the value in the world's file."""
+        spec = self.session.world.origin.spec or self.session.world.spec
+        if self._picked == "slip":
+            return (spec.slip, *SLIPS)
+        if self._picked == "step_reward":
+            return (as_list_value(spec.step_rewards), *STEP_REWARDS)
+        return COUNTS if isinstance(now, int) else SHARES
 
     async def action_accept(self) -> None:
         if self._typed:
@@ -96,9 +123,20 @@ class SettingsScreen(DashboardScreen):
 
     def _set(self, given: OptionValue) -> None:
         name, self._typed = self._picked, ""
-        value = OPTIONS[name].kind.parse(given, name)
+        if name == "policy":
+            raise InputError("The arrow keys switch the policy.")
+        value = ADJUSTABLE[name].kind.parse(given, name)
+        if name in RULES:
+            self.session.change_rule(name, value)
+            return
         if name in ("planning", "n") and int(value) > self.session.allowance.most_planning:
             raise InputError(
                 f"A visitor may set {name} up to {self.session.allowance.most_planning}."
             )
         self.player.intervene(Tune(name, value))
+
+
+def _size(value: OptionValue) -> float:
+    """Of a list of rewards, the mean."""
+    amounts = amounts_in(value)
+    return sum(amounts) / len(amounts)

@@ -1,6 +1,6 @@
 """The main screen."""
 
-from gridtui.engine.learner import Algorithm, built_in
+from gridtui.engine.learner import built_in
 from gridtui.errors import InputError
 from gridtui.tui.screens.base import HELP, QUIT, WORDS, key
 from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen, cursor_keys
@@ -25,6 +25,7 @@ class WatchScreen(DashboardScreen):
         key("i", "toggle_cursor", "inspect on or off"),
         key("d", "drive", "drive it yourself", "drive"),
         key("x", "edit", "edit the world", "edit"),
+        key("u", "turn_arrows", "turn a given policy"),
         key("m", "many_seeds", "band of many seeds", "seeds"),
         *LOOKS,
         HELP,
@@ -64,7 +65,12 @@ class WatchScreen(DashboardScreen):
     def action_many_seeds(self) -> None:
         self._check_it_applies("many_seeds")
         self.session.toggle_band()
-        if self.session.band and self.session.chosen.chart not in ("steps", "return", "progress"):
+        if self.session.band and self.session.chosen.chart not in (
+            "steps",
+            "return",
+            "progress",
+            "error",
+        ):
             self.session.choose_usual_chart()
 
     def _check_it_applies(self, action: str) -> None:
@@ -94,24 +100,19 @@ class WatchScreen(DashboardScreen):
         self._check_it_applies("drive")
         await self.app.push_screen(DriveScreen(self.session))
 
+    async def action_turn_arrows(self) -> None:
+        from gridtui.tui.screens.turning import TurningScreen
+
+        self._check_it_applies("turn")
+        await self.app.push_screen(TurningScreen(self.session))
+
     async def action_edit(self) -> None:
         from gridtui.tui.screens.editor import EditorScreen
 
         await self.app.push_screen(EditorScreen(self.session))
 
     async def action_race(self) -> None:
-        from gridtui.tui.screens.race import RaceScreen
+        from gridtui.tui.screens.race import RaceScreen, usual_racers
 
-        await self.app.push_screen(RaceScreen(self.session, self._racers(), self._race_step))
-
-    @property
-    def _race_step(self) -> int:
-        return self.frame.step if self.frame.kind.can_race else 0
-
-    def _racers(self) -> list[Algorithm]:
-        """The world's own, with the present one among them if it can race."""
-        racers = [built_in(name) for name in self.session.world.racers]
-        present = self.frame.setup.algorithm
-        if present not in racers and self.frame.kind.can_race:
-            racers[-1] = present
-        return racers
+        step = self.frame.step if self.frame.kind.race_charts else 0
+        await self.app.push_screen(RaceScreen(self.session, usual_racers(self.frame), step))

@@ -1,0 +1,120 @@
+"""Turning the arrows of a given policy, while its true values follow."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from gridtui.draw.panels.bars import Key
+from gridtui.draw.panels.modes import ToolsPanel
+from gridtui.draw.state import ViewState
+from gridtui.errors import InputError
+from gridtui.exact import Policy
+from gridtui.exact.turning import arrows_of, improved, next_arrow, with_arrow
+from gridtui.files import replacing
+from gridtui.tui.screens.base import HELP, QUIT, key
+from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen, cursor_keys
+from gridtui.tui.screens.playback import PLAY, STEP
+from gridtui.tui.screens.prompt import ask_for_a_file
+from gridtui.tui.session import Session
+from gridtui.worlds.policy_file import ANY, format_policy
+
+YOURS = "yours"
+
+
+class TurningScreen(DashboardScreen):
+    BINDINGS = [
+        *cursor_keys("move", "move"),
+        key("enter,tab", "rotate", "turn (or click)", "turn"),
+        key("i,shift+up", "point(-1, 0)", "point ↑←↓→", shown_as="ijkl"),
+        key("j,shift+left", "point(0, -1)"),
+        key("k,shift+down", "point(1, 0)"),
+        key("l,shift+right", "point(0, 1)"),
+        key("full_stop,asterisk,backspace", "at_random", "any move", shown_as="."),
+        key("g", "improve", "all greedy", "greedy"),
+        key("w,ctrl+s", "save", "write a policy file", "write"),
+        key("u,escape", "close", "back to watching", "done"),
+        PLAY,
+        STEP,
+        *VIEW,
+        *CHART,
+        HELP,
+        QUIT,
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._view_before, self._news = session.chosen.view, ""
+        session.choose(view="true", shows_policy=True)
+        if session.chosen.cursor is None:
+            self.action_move_cursor(0, 0)
+
+    @property
+    def _state(self) -> int:
+        return self.session.chosen.cursor or 0
+
+    @property
+    def _arrows(self) -> str:
+        return arrows_of(self.frame.stage, self.frame.greedy)
+
+    def view_state(self) -> ViewState:
+        tools = tuple(
+            Key(binding.key_display or "", binding.tooltip.partition(" (")[0], binding.action)
+            for binding in self.allowed_keys()
+            if binding.tooltip and binding.action.startswith(("rot", "point", "at_", "improve"))
+        )
+        shown = super().view_state()
+        guide = (
+            "Turn the policy's arrows. These are its true values." if shown.view == "true" else ""
+        )
+        panel = ToolsPanel(divmod(self._state, self.frame.stage.width), tools)
+        return replace(shown, mode="turning", panel=panel, guide=self._news or guide)
+
+    def clear_notice(self) -> None:
+        super().clear_notice()
+        self._news = ""
+
+    def click_cell(self, state: int | None) -> None:
+        if state is not None:
+            self.session.choose(cursor=state)
+            self.action_rotate()
+
+    def action_rotate(self) -> None:
+        self._put(next_arrow(self.frame.stage, self._state, self._arrows[self._state]))
+
+    def action_point(self, down: int, right: int) -> None:
+        stage = self.frame.stage
+        action = stage.action_for.get((down, right))
+        if action is None or not stage.offered[self._state, action]:
+            raise InputError("That move is not on offer here.")
+        self._put(stage.directions[action].arrow)
+
+    def action_at_random(self) -> None:
+        self._put(ANY)
+
+    def _put(self, arrow: str) -> None:
+        stage = self.frame.stage
+        if stage.last_cells[self._state] or not stage.active[self._state]:
+            raise InputError("There is no move to choose in this cell.")
+        self.session.follow(Policy(YOURS, with_arrow(self._arrows, self._state, arrow)))
+
+    def action_improve(self) -> None:
+        """The policy improvement of §4.2."""
+        if not (answer := self.session.exact(self.frame).answer):
+            raise InputError("The true values are not known.")
+        arrows = improved(self.frame.stage, self._arrows, answer)
+        if turned := sum(old != new for old, new in zip(self._arrows, arrows, strict=True)):
+            self.session.follow(Policy(YOURS, arrows))
+            self._news = f"Each arrow now looks best by the last values: {turned:,} turned."
+        else:
+            self._news = "No arrow turned: by its own values, no move looks better."
+
+    async def action_save(self) -> None:
+        def write(path: Path) -> None:
+            with replacing(path) as draft:
+                draft.write_text(format_policy(self._arrows, self.frame.stage), encoding="utf-8")
+            self._news = f"Saved. Use it with --policy {path}."
+
+        await ask_for_a_file(self, f"{Path(self.session.name).stem}-policy.txt", write)
+
+    async def action_close(self) -> None:
+        self.session.choose(cursor=None, view=self._view_before)
+        await super().action_close()
