@@ -29,7 +29,12 @@ from gridtui.learners.parts.notes import Aside, Update, explain, note_choice, no
 from gridtui.learners.parts.predecessors import Predecessors, new_predecessors, set_successor
 from gridtui.learners.parts.predicting import ValueMemory, Values, follow_policy, new_values
 from gridtui.learners.parts.priorities import Queue, new_queue, pop, push
-from gridtui.learners.parts.softmax import draw_action, even_policy, refresh_policy
+from gridtui.learners.parts.softmax import (
+    draw_action,
+    draw_kept_action,
+    even_policy,
+    refresh_policy,
+)
 from gridtui.learners.parts.state_traces import (
     StateTraces,
     clear_state_traces,
@@ -80,6 +85,7 @@ __all__ = [
     "clear_traces",
     "count",
     "draw_action",
+    "draw_kept_action",
     "drop_oldest",
     "epsilon_greedy",
     "even_policy",

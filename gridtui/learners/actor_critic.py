@@ -20,7 +20,7 @@ from gridtui.learners import (
     Settings,
     Stage,
     Update,
-    draw_action,
+    draw_kept_action,
     even_policy,
     explain,
     faded,
@@ -50,7 +50,7 @@ def new_memory(offered: Flags, settings: Settings, rng: Generator) -> Memory[Act
 
 @kernel
 def choose(memory: Memory[ActorAndCritic], settings: Settings, state: int, rng: Generator) -> int:
-    return draw_action(memory.own.policy, memory, state, rng)
+    return draw_kept_action(memory.own.policy, memory, state, rng)
 
 
 @kernel

@@ -12,6 +12,8 @@ from tests.benchmarks.scale import maze
 from tests.support.runs import run_of, setup_of
 
 ONE_STEP = ("sarsa", "q-learning", "expected-sarsa", "double-q")
+OTHERS_WITH_A_TARGET = (*catalog.PREDICTORS, "off-policy-mc", "actor-critic")
+LEAST = dict.fromkeys(ONE_STEP, 400) | dict.fromkeys(OTHERS_WITH_A_TARGET, 300)
 
 
 def ordinary_q_learning(episodes=2000):
@@ -32,7 +34,9 @@ def ordinary_q_learning(episodes=2000):
 
 def on_the_cliff(algo):
     """Whole jobs, with the set-up and the judging of each run."""
-    runs = 400 if algo in ONE_STEP else 40
+    runs = 400 if algo in LEAST else 40
+    if algo in catalog.PREDICTORS:  # a random walk's episodes are 200 times as long
+        runs = 4
     job = Job(setup_of(load_world("cliff"), algo), 0, runs, 500)
     seconds, results = timed(lambda: run_job(job, threads=1))
     return results.total_steps.sum() / seconds
@@ -51,7 +55,7 @@ def main():
     mazes = {side: parse_world(maze(side), "maze") for side in (20, 200)}
     for algo in catalog.LEARNERS:
         compiler.load(setup_of("cliff", algo).algorithm)
-        least = 400 if algo in ONE_STEP else None
+        least = LEAST.get(algo)
         report(f"{algo}, cliff, against that", on_the_cliff(algo) / ordinary, "×", least=least)
         for side, world in mazes.items():
             report(f"    {side}×{side} maze", in_a_maze(world, algo) / 1e6, "M steps/s")

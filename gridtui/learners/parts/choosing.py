@@ -58,6 +58,18 @@ def random_action(among: Flags, state: int, rng: Generator) -> int:
 
 
 @kernel
+def draw_from(policy: Floats, offered: Flags, state: int, rng: Generator) -> int:
+    """An action, with the chances in the state's row."""
+    left_over, choice = rng.random(), 0
+    for action in range(offered.shape[1] - 1):  # again without a branch
+        left_over -= policy[state, action]
+        choice += 1 if left_over >= 0 else 0
+    while policy[state, choice] == 0 and choice > 0:  # rounding has left a little over
+        choice -= 1
+    return choice
+
+
+@kernel
 def best_value(memory: Table, state: int) -> float:
     """max Q(state, ·)."""
     best = -math.inf

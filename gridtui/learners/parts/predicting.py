@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from gridtui.arrays import Flags, Floats
+from gridtui.learners.parts.choosing import draw_from
 from gridtui.learners.parts.kernels import kernel
 from gridtui.learners.parts.memory import Own, first_values
 from gridtui.learners.parts.notes import note_choice
@@ -35,12 +36,6 @@ def new_values(
 def follow_policy(memory: Values, settings: Settings, state: int, rng: Generator) -> int:
     """A move drawn from π(·|state)."""
     policy = memory.policy
-    # Counting without a branch: the processor could never guess one here.
-    left_over, choice = rng.random(), 0
-    for action in range(policy.shape[1] - 1):
-        left_over -= policy[state, action]
-        choice += 1 if left_over >= 0 else 0
-    while policy[state, choice] == 0:  # rounding has left a little over
-        choice -= 1
+    choice = draw_from(policy, memory.offered, state, rng)
     note_choice(FOLLOWING if policy[state, choice] == 1 else BY_CHANCE, policy[state, choice])
     return choice
