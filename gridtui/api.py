@@ -11,7 +11,7 @@ from gridtui.arrays import Flags, Floats
 from gridtui.engine.solving import after_sweeps, exact_answer, planner_run
 from gridtui.engine.variations import Contender, Variations, contenders, names_in, usual_rivals
 from gridtui.errors import InputError
-from gridtui.experiment import Results, run_job
+from gridtui.experiment import Results, run_jobs
 from gridtui.experiment.comparison import Comparison, jobs_for
 from gridtui.judging import trace_path
 from gridtui.settings import (
@@ -180,7 +180,7 @@ def _run(
     episodes, steps = _whole(EPISODES, episodes, "episodes"), _whole(STEPS, steps, "steps")
     threads = _whole(THREADS, threads, "threads")
     jobs = jobs_for(world, everyone, seed, runs, episodes, steps, keep_runs)
-    return Comparison([run_job(job, threads=threads) for job in jobs], everyone)
+    return Comparison(run_jobs(jobs, threads=threads), everyone)
 
 
 def _whole(kind: Kind, given: int | None, name: str) -> int | None:

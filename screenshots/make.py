@@ -19,6 +19,7 @@ STEPS = list("n" * 4)
 STILLS = {
     "watch": [(LEARNED, STEPS)],
     "race": [("race cliff --paused --episode 400", STEPS)],
+    "prediction": [("random-walk --paused --episode 12", STEPS[:2])],
     "depth": [
         ("windy --algo mc --paused --episode 300", ["e"]),
         ("cliff --paused --episode 100", ["n", "n", "v", "v"]),

@@ -2,9 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from functools import partial
 from pathlib import Path
 
 import click
@@ -16,7 +15,7 @@ from gridtui.engine import compiler
 from gridtui.engine.setup import opening_algorithm
 from gridtui.engine.variations import Variations, contenders, names_in, usual_rivals, variations_in
 from gridtui.errors import InputError
-from gridtui.experiment import Job, run_job
+from gridtui.experiment import Job, Progress, run_jobs
 from gridtui.experiment.comparison import ChartWishes, Comparison, axis_for, jobs_for
 from gridtui.report.data import comparison_record, tables_record, training_record
 from gridtui.report.output import check_outputs, needs_every_run, write_output
@@ -63,10 +62,8 @@ def _run(given: Given, names: Sequence[str], many: bool) -> tuple[Comparison, Ch
         extent = given["seed"], given["runs"], given["episodes"], given["steps"]
         jobs = jobs_for(world, everyone, *extent, needs_every_run(paths))
         _check_chart(wishes.kind, jobs[0])
-        with _progress_bar(len(jobs)) as show:
-            results = []
-            for jobs_done, job in enumerate(jobs):
-                results.append(run_job(job, partial(show, jobs_done), given["threads"]))
+        with _progress_bar() as show:
+            results = run_jobs(jobs, show, given["threads"])
     for cause in set(compiler.failures.values()):
         tell(f"Numba failed ({cause}), so this was interpreted: slower, with the same results")
     comparison = Comparison(results, everyone)
@@ -93,17 +90,17 @@ def _check_chart(kind: str | None, job: Job) -> None:
 
 
 @contextmanager
-def _progress_bar(jobs: int) -> Iterator[Callable[[int, float], None]]:
+def _progress_bar() -> Iterator[Progress]:
     """On a terminal, once the work has lasted long enough to wonder about. It leaves no trace."""
     ticks, due = 1000, time.monotonic() + 0.3
     bar = click.progressbar(length=ticks, label="Training", file=sys.stderr, show_eta=False)
     is_shown = False
 
-    def show(jobs_done: int, share: float) -> None:
+    def show(share: float) -> None:
         nonlocal is_shown
         if sys.stderr.isatty() and time.monotonic() > due:
             is_shown = True
-            bar.update(int((jobs_done + share) / jobs * ticks) - bar.pos)
+            bar.update(int(share * ticks) - bar.pos)
             bar.render_progress()
 
     try:

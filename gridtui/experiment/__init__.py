@@ -2,6 +2,6 @@
 
 from gridtui.experiment.job import Job
 from gridtui.experiment.results import Results
-from gridtui.experiment.training import Progress, run_job
+from gridtui.experiment.training import Progress, run_job, run_jobs
 
-__all__ = ["Job", "Progress", "Results", "run_job"]
+__all__ = ["Job", "Progress", "Results", "run_job", "run_jobs"]

@@ -21,7 +21,8 @@ INTERPRETED_STEPS_PER_SECOND = 300_000  # likewise
 
 
 class Trainer:
-    def __init__(self, job: Job, compiling: Compiling, rest: float) -> None:
+    def __init__(self, job: Job, compiling: Compiling, rest: float, alike: int = 1) -> None:
+        """`alike` jobs are to come with this learner, this one included."""
         self.job, self._rest = job, rest
         self.learner = require_learner(job.setup.algorithm, job.setup.world.name)
         self.runs_done = 0.0
@@ -29,7 +30,7 @@ class Trainer:
             job.episodes / INTERPRETED_EPISODES_PER_SECOND,
             (job.steps or math.inf) / INTERPRETED_STEPS_PER_SECOND,
         )
-        self.speedup = Speedup(self.learner, compiling, self.least_seconds)
+        self.speedup = Speedup(self.learner, compiling, alike * self.least_seconds)
         self._stride = Stride(SLICE_SECONDS)
         self._cancelled = threading.Event()
         self._solving = threading.Lock()

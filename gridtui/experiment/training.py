@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections import deque
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from typing import Any, Protocol
@@ -49,10 +49,11 @@ def run_job(
     threads: int | None = None,
     compiling: Compiling = "waiting",
     rest: float = 0,
+    alike: int = 1,
 ) -> Results:
-    """`rest` is idle time per unit of work."""
+    """`rest` is idle time per unit of work. For `alike`, see `Trainer`."""
     check_size([job])
-    trainer, results = Trainer(job, compiling, rest), Results(job)
+    trainer, results = Trainer(job, compiling, rest, alike), Results(job)
     # Batches depend on the job alone, and are added in order, so that sums round the same way.
     size = _batch_size(job)
     firsts = deque(range(0, job.runs, size))
@@ -70,6 +71,24 @@ def run_job(
                 results.add(workers.result(under_way.popleft()))
                 runs_added += size
             progress(min(max(trainer.runs_done, runs_added) / job.runs, 1))
+    return results
+
+
+def run_jobs(
+    jobs: Sequence[Job], progress: Progress = lambda share: None, threads: int | None = None
+) -> list[Results]:
+    """Many short jobs of one learner repay compiling it, as one long one does."""
+    to_come, results = Counter(job.setup.algorithm for job in jobs), list[Results]()
+    for job in jobs:
+        results.append(
+            run_job(
+                job,
+                lambda share: progress((len(results) + share) / len(jobs)),
+                threads,
+                alike=to_come[job.setup.algorithm],
+            )
+        )
+        to_come[job.setup.algorithm] -= 1
     return results
 
 

@@ -1,7 +1,8 @@
 """The readable report of `gridtui compare`."""
 
 import shlex
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -13,6 +14,8 @@ from gridtui.report.page import Page
 from gridtui.report.tasks import REPORTS
 from gridtui.report.wording import extent, remarks
 from gridtui.settings import RULES, brief, flag, written
+
+MOST_LISTED = 12
 
 
 def print_comparison(page: Page, comparison: Comparison, wishes: ChartWishes) -> None:
@@ -41,9 +44,8 @@ def print_comparison(page: Page, comparison: Comparison, wishes: ChartWishes) ->
     page.line()
     for line in (*_verdicts(comparison), *part.footnotes(comparison), *_footnotes(comparison)):
         page.line(line)
-    for results in ranked:
-        for remark in remarks(results):
-            page.line(f"{comparison.label(results)}: {remark}")
+    for line in _remarks(comparison):
+        page.line(line)
 
     if first.job.runs == 1:
         page.heading(f"Watch the run of {comparison.label(ranked[0])}")
@@ -55,6 +57,23 @@ def print_comparison(page: Page, comparison: Comparison, wishes: ChartWishes) ->
     for name, run in (("typical", order[len(order) // 2]), ("worst", order[0])):
         command = _replay_command(comparison, ranked[0], int(run))
         page.line(f"{name + ':':<9}{command}", whole=True)
+
+
+def _remarks(comparison: Comparison) -> Iterator[str]:
+    """One that holds for many is made once, with their places."""
+    places = defaultdict(list)
+    for place, results in enumerate(comparison.ranking.order, 1):
+        for remark in remarks(results):
+            places[remark].append(place)
+    for remark, own in places.items():
+        who = " and ".join(comparison.label(comparison.ranking.order[at - 1]) for at in own)
+        yield f"{who if len(own) <= 2 else 'Places ' + _listed(map(str, own))}: {remark}"
+
+
+def _listed(items: Iterable[str]) -> str:
+    every = list(items)
+    more = f", and {len(every) - MOST_LISTED} more" if len(every) > MOST_LISTED else ""
+    return ", ".join(every[:MOST_LISTED]) + more
 
 
 def _footnotes(comparison: Comparison) -> Iterator[str]:
@@ -77,7 +96,7 @@ def _verdicts(comparison: Comparison) -> list[str]:
         return ["One run cannot tell a difference from noise. Use more --runs."]
     close = comparison.ranking.close_places
     if len(close) > 2:
-        places = ", ".join(f"{place} and {place + 1}" for place in close)
+        places = _listed(f"{place} and {place + 1}" for place in close)
         return [f"The difference is within the noise between places {places}."]
     verdicts = []
     for place in close:

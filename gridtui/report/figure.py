@@ -23,6 +23,7 @@ from gridtui.worlds.rules import rules_in_words
 
 MOST_POINTS = 1000
 MOST_TICKS = 25
+MOST_NAMES_INSIDE = 5
 COLOURS = [rgb_of(ink.fg).hex for ink in LIGHT.series if ink.fg]  # as on a light screen
 DASHES = ("-", "--", ":")  # once the colours have run out
 GREY = "#555555"
@@ -82,8 +83,11 @@ def _draw_curves(plot: Plot, chart: Chart) -> None:
     if chart.level:
         lines.append(plot.axhline(chart.level.value, color=GREY, linestyle=":", lw=1.5))
         names.append(f"{chart.level.name} {number(chart.level.value)}")
-    if lines:
-        plot.legend(lines, names, fontsize=13, ncols=1 + len(lines) // 8)
+    if len(lines) > MOST_NAMES_INSIDE:
+        beside = {"loc": "upper left", "bbox_to_anchor": (1, 1), "ncols": 1 + len(lines) // 16}
+        plot.legend(lines, names, fontsize=13, **beside)
+    elif lines:
+        plot.legend(lines, names, fontsize=13)
 
 
 def _set_axes(plot: Plot, chart: Chart) -> None:
@@ -95,8 +99,10 @@ def _set_axes(plot: Plot, chart: Chart) -> None:
         axes = fit_axes(chart, drawn)
         if chart.log:
             plot.set_ylim(bottom=axes.low * 0.85)
-        elif chart.floor or chart.ceiling:
+        elif chart.floor or axes.is_capped:
             plot.set_ylim(axes.low, axes.high + (axes.high - axes.low) * 0.03)
+        elif chart.limits:
+            plot.set_ylim(bottom=axes.low)
     if chart.log_x:
         plot.set_xscale("log")
         plot.xaxis.set_minor_locator(NullLocator())

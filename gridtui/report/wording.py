@@ -56,9 +56,8 @@ def remarks(results: Results) -> list[str]:
         subject = "It" if job.runs == 1 else f"In {count(len(short_runs), 'run')} it"
         length = count(np.median(short_runs), "episode")
         said.append(f"{subject} stopped by itself, after {length}.")
-    if diverged := int(results.diverged.sum()):
-        where = f" in {count(diverged, 'run')}" if job.runs > 1 else ""
-        said.append(DIVERGENCE.format(where))
+    if results.diverged.any():
+        said.append(DIVERGENCE.format(" in some runs" if job.runs > 1 else ""))
     if job.setup.caveat:
         said.append(job.setup.caveat)
     return said
