@@ -20,6 +20,7 @@ from gridtui.settings import (
     RULES,
     RUNS,
     SEED,
+    STEP,
     STEPS,
     SWEEPS,
     THREADS,
@@ -132,7 +133,7 @@ def solve(
     world: World | Named,
     *,
     gamma: float | None = None,
-    policy: Named | None = None,
+    policy: Named | Sequence[str] | None = None,
     algo: Named | None = None,
     sweeps: int | None = None,
     step: int = 0,
@@ -149,7 +150,7 @@ def solve(
     """
     options = _checked({"gamma": gamma, "policy": policy, "slip": slip, "step_reward": step_reward})
     world = _as_world(world, MapOptions.checked(legend, start, goal, like), options)
-    run, stage = planner_run(world, algo, options), world.stage_at(max(step, 0))
+    run, stage = planner_run(world, algo, options), world.stage_at(int(STEP.parse(step, "step")))
     if (count := _whole(SWEEPS, sweeps, "sweeps")) is None:
         answer = exact_answer(run, stage)
     elif stage is run.stage:
@@ -188,25 +189,36 @@ def _whole(kind: Kind, given: int | None, name: str) -> int | None:
 
 
 def _checked(settings: Mapping[str, object]) -> dict[str, OptionValue]:
-    given = {_option_name(name): value for name, value in settings.items() if value is not None}
+    given = {name.removesuffix("_"): value for name, value in settings.items() if value is not None}
+    if "policy" in given:
+        given["policy"] = _policy_or_its_name(given["policy"])
     if isinstance(rewards := given.get("step_reward"), list | tuple | np.ndarray):
         given["step_reward"] = f"[{','.join(map(str, rewards))}]"
     return checked(given, known=ADJUSTABLE)
 
 
-def _option_name(keyword: str) -> str:
-    return {"lambda_": "lambda", "initial_v": "initial_q"}.get(keyword, keyword)
+def _policy_or_its_name(given: object) -> str:
+    """A drawing is told from a name by its line break."""
+    if isinstance(given, str | os.PathLike):
+        return str(given)
+    if isinstance(given, list | tuple) and given and all(isinstance(row, str) for row in given):
+        return "\n".join(given) + "\n"
+    raise InputError(
+        "policy must be random, optimal, a path, or rows such as ['>>G', '^#^'], "
+        f"not {type(given).__name__}"
+    )
 
 
 def _variations(settings: Mapping[str, object]) -> Variations:
-    variations = {}
-    for keyword, given in settings.items():
-        if given is not None:
-            name = _option_name(keyword)
-            values = [value for one in _listed(given) for value in _checked({name: one}).values()]
-            if not values:
-                raise InputError(f"{keyword} has no values; give at least one, or leave it out")
-            variations[name] = list(dict.fromkeys(values))
+    lists = {name: _listed(given) for name, given in settings.items() if given is not None}
+    variations: dict[str, list[OptionValue]] = {}
+    for keyword, given in lists.items():
+        if not given or any(one is None for one in given):
+            raise InputError(f"{keyword} lacks a value; give at least one, or leave it out")
+        for one in given:
+            ((name, value),) = _checked({keyword: one}).items()
+            if value not in variations.setdefault(name, []):
+                variations[name].append(value)
     return variations
 
 

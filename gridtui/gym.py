@@ -13,8 +13,10 @@ from gridtui import catalog
 from gridtui.draw.glyphs import AGENT
 from gridtui.engine.stepping import draw_start, is_cut, place_on_new_map, take_step
 from gridtui.errors import install_command
+from gridtui.settings import RULES, checked
 from gridtui.worlds import World, load_world
 from gridtui.worlds.layout import format_layout
+from gridtui.worlds.reading import with_rules
 
 try:
     import gymnasium
@@ -35,9 +37,15 @@ class GridEnv(gymnasium.Env[int, int]):
         world: World | str | os.PathLike[str],
         render_mode: str | None = None,
         max_steps: float | None = None,
+        **rules: object,
     ) -> None:
-        """An episode is cut after `max_steps`: by default the world's, and never with `inf`."""
+        """An episode is cut after `max_steps`: by default the world's, and never with `inf`.
+
+        `rules` are `slip` and `step_reward`.
+        """
         self.world = world if isinstance(world, World) else load_world(world)
+        if rules:
+            self.world = with_rules(self.world, checked(rules, known=RULES))
         self.max_steps = _step_limit(self.world) if max_steps is None else max_steps
         self._tables: dict[int, dict[int, dict[int, list[Transition]]]] = {}
         self.render_mode = render_mode

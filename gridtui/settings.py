@@ -1,7 +1,7 @@
 """The one description of the settings, for the command line, world files and the live panel."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from gridtui.errors import InputError, nearest
@@ -128,6 +128,7 @@ SEED = between(0, 10**18, whole=True)
 EPISODES = between(1, 10**9, whole=True)
 RUNS = between(1, 10**9, whole=True)
 SWEEPS = between(0, MOST_SWEEPS, whole=True)
+STEP = between(-(10**18), 10**18, whole=True)  # any before the first is the first
 STEPS = between(1, 10**15, whole=True)
 THREADS = between(1, 256, whole=True)
 
@@ -169,6 +170,7 @@ RULES = {
     "step_reward": Option("step reward", REWARDS, "what each step earns"),
 }
 ADJUSTABLE = OPTIONS | RULES
+OTHER_NAMES = {"initial_v": "initial_q"}
 
 # For a learner's DEFAULTS: the settings of ε-greedy choice from a table of action values.
 EPSILON_GREEDY: OptionValues = {
@@ -189,10 +191,15 @@ def checked(
     known: Mapping[str, Option] = OPTIONS,
 ) -> dict[str, OptionValue]:
     """Settings by option name, each within its range. `place` says how the user named one."""
-    for name in given:
+    values = {}
+    for written_as, value in given.items():
+        name = OTHER_NAMES.get(written_as, written_as)
         if name not in known:
             raise InputError(f"{place(name)} is not a setting; {nearest(name, known)}")
-    return {name: known[name].kind.parse(value, place(name)) for name, value in given.items()}
+        if name in values:
+            raise InputError(f"{place(written_as)} is given twice, under two names; keep one")
+        values[name] = known[name].kind.parse(value, place(written_as))
+    return values
 
 
 def checked_defaults(
@@ -219,18 +226,24 @@ def rounded(value: OptionValue) -> str:
     return number(value) if isinstance(value, float) else written(value)
 
 
-def mentions(options: OptionValues) -> dict[str, str]:
+def mentions(options: OptionValues, leaving_out: Collection[str] = ()) -> dict[str, str]:
     """By name, the settings worth a mention, such as `α 0.5`."""
     table = "V" if "policy" in options else "Q"
+    unsaid = {"max_steps", *leaving_out, *["alpha"] * bool(options.get("sample_average"))}
     return {
         name: _mention(name, options[name], table)
         for name, option in ADJUSTABLE.items()
-        if name in options and name != "max_steps" and options[name] != option.idle
+        if name in options and name not in unsaid and options[name] != option.idle
     }
 
 
-def brief(options: OptionValues) -> list[str]:
-    return list(mentions(options).values())
+def brief(options: OptionValues, leaving_out: Collection[str] = ()) -> list[str]:
+    return list(mentions(options, leaving_out).values())
+
+
+def symbol_of(name: str, options: OptionValues) -> str:
+    symbol = ADJUSTABLE[name].symbol
+    return symbol.replace("Q", "V") if "policy" in options else symbol
 
 
 def _mention(name: str, value: OptionValue, table: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from gridtui import catalog
-from gridtui.settings import OPTIONS, flag
+from gridtui.settings import OPTIONS, RULES, flag
 from gridtui.tui.screens.watch import WatchScreen
 from gridtui.worlds.spec import Spec, Tile
 from tests.support.runs import cli
@@ -71,7 +71,7 @@ def figures_in(text):
     ids=lambda section: section.partition(" (")[0],
 )
 def test_the_numbers_given_for_a_figure_of_the_book_are_those_printed(folder, section):
-    prose = re.sub("`.*?`", "", section.partition(".png)")[2])
+    prose = re.sub("`.*?`", "", section.rpartition("```")[2].rpartition(".png)")[2])
     assert figures_in(prose)
     assert figures_in(prose) - figures_in(run_examples(section)) == set()
 
@@ -81,6 +81,7 @@ def test_the_numbers_given_for_a_figure_of_the_book_are_those_printed(folder, se
     [
         ("usage.md", [key.key_display for key in WatchScreen.BINDINGS if key.tooltip]),
         ("learners.md", [*catalog.ALGORITHMS, *map(flag, OPTIONS)]),
+        ("worlds.md", [*map(flag, RULES)]),
         ("worlds.md", [*catalog.WORLDS, *Spec.__struct_encode_fields__, *Tile.__struct_fields__]),
     ],
 )

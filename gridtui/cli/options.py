@@ -11,6 +11,7 @@ from gridtui.settings import (
     ADJUSTABLE,
     EPISODES,
     OPTIONS,
+    OTHER_NAMES,
     RUNS,
     SEED,
     STEPS,
@@ -37,7 +38,7 @@ class Checked(click.ParamType[object]):
         return f"{self.name},..." if self.many else self.name
 
     def convert(self, value: object, param: click.Parameter | None, ctx: object) -> object:
-        place = param.opts[0] if param else "the value"
+        place = " or ".join(reversed(param.opts)) if param else "the value"
         if not self.many:
             return self.kind.parse(value, place)
         parts = split_values(str(value))
@@ -93,7 +94,7 @@ def setting(name: str, many: bool = False) -> click.Parameter:
         text = text.replace(letter, spelled)  # help is ASCII, for any terminal
     if option.kind.choices == (True, False):
         return click.Option([f"{flag(name)}/{flag('no_' + name)}"], default=None, help=text)
-    flags = [flag(name), *["--initial-v"] * (name == "initial_q")]
+    flags = [flag(name), *(flag(other) for other, meant in OTHER_NAMES.items() if meant == name)]
     return click.Option(flags, type=Checked(option.kind, many), help=text)
 
 

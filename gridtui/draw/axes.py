@@ -122,6 +122,8 @@ def _heights(chart: Chart, series: list[Series]) -> Floats:
     for one in series:
         # A curve's own band may be cut off: one wild run must not flatten every curve.
         parts += [one.y] if one.y is not None else one.band or ()
+        if chart.ticks and one.y is not None:  # in a sweep, though, noise must look like noise
+            parts += [edge[one.y < (chart.ceiling or math.inf)] for edge in one.band or ()]
     heights = np.concatenate(parts)
     heights = heights[np.abs(heights) < DIVERGED]
     return heights[heights > 0] if chart.log else heights

@@ -137,11 +137,12 @@ class DrawnCell(Canvas):
         if look.is_a_number and marker and self.height > 1:  # S beside 15 would read as S15
             self._write(0, self.height - 1, marker, "strong")
             marker = ""
-        if marker and look.is_a_number and middle[:1].isdigit():
+        has_room = len(marker + middle) < self.inside
+        if marker and look.is_a_number and (has_room or middle[:1].isdigit()):
             marker += " "
         if len(marker) + len(middle) > self.inside:
             # The agent matters more than a number, and a number more than a tile's letter.
-            keeps_number = look.is_a_number and look.marker != glyphs.AGENT
+            keeps_number = look.is_a_number and marker.strip() != glyphs.AGENT
             marker, middle = ("", middle) if keeps_number else (look.marker, "")
         if marker and middle == glyphs.UNDECIDED:
             middle = " "

@@ -27,6 +27,21 @@ def values_chart(stage: Stage, named: Mapping[str, Floats], answer: Answer | Non
     return Chart("Value", "cell", series, ticks=cells.tolist(), tick_names=names)
 
 
+def line_chart(frame: Frame, answer: Answer | None, columns: range, lane: int | None) -> Chart:
+    """A `lane` of a race has its own pen, and its title names the line."""
+    assert frame.known.values is not None
+    chart = values_chart(
+        frame.stage, {"learned" if lane is None else "": frame.known.values}, answer
+    )
+    series = []
+    for name, x, y, _, pen in chart.series:
+        in_view = (x >= columns.start) & (x < columns.stop)
+        series.append(Series(name, x[in_view], np.asarray(y)[in_view], pen=pen or lane or 0))
+    scale = value_scale(frame.stage, answer, frame.known.values)
+    span, limits = (columns.start - 0.5, columns.stop - 0.5), (scale.low, scale.high)
+    return chart._replace(series=series, span=span, limits=limits)
+
+
 def draw_value_line(
     frame: Frame,
     answer: Answer | None,
@@ -36,19 +51,6 @@ def draw_value_line(
     lane: int | None = None,
 ) -> tuple[int, Canvas]:
     """Each point stands over its cell. First comes where it begins, counting from the grid."""
-    assert frame.known.values is not None
-    name = "learned" if lane is None else ""  # a lane's own title names its line
-    chart, columns = (
-        values_chart(frame.stage, {name: frame.known.values}, answer),
-        geometry.columns,
-    )
-    series = []
-    for label, x, y, _, own_pen in chart.series:
-        in_view = (x >= columns.start) & (x < columns.stop)
-        series.append(Series(label, x[in_view], np.asarray(y)[in_view], pen=own_pen or lane or 0))
-    # The axis is that of the shades, so that it holds still.
-    scale = value_scale(frame.stage, answer, frame.known.values)
-    span, limits = (columns.start - 0.5, columns.stop - 0.5), (scale.low, scale.high)
-    chart = chart._replace(series=series, span=span, limits=limits)
+    chart = line_chart(frame, answer, geometry.columns, lane)
     width = AXIS_WIDTH + geometry.width - geometry.gutter
     return geometry.gutter - AXIS_WIDTH, draw_chart(chart, width, rows, palette)

@@ -56,7 +56,9 @@ class _Dashboard:
 
     @cached_property
     def layer(self) -> Layer:
-        layer = self._view if self._view.caption else self._view.in_cells_of(self.regions.geometry)
+        layer = self._view
+        if self.regions.line_rows or not layer.caption:  # otherwise the digits were asked for
+            layer = layer.in_cells_of(self.regions.geometry)
         return layer if self.shown.shows_policy else layer._replace(arrows=None, wrong=None)
 
     @cached_property

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from gridtui.draw.canvas import Canvas, Line, Span, Surface
-from gridtui.draw.corridor import draw_value_line
+from gridtui.draw.chart import draw_chart
+from gridtui.draw.corridor import draw_value_line, line_chart
 from gridtui.draw.geometry import fit
 from gridtui.draw.grid import draw_grid
 from gridtui.draw.marks import marks_of
@@ -172,7 +173,9 @@ def _draw_map(lane: Lane, index: int, shown: ViewState, surface: Surface) -> Can
         layer = layer._replace(arrows=None)
         marks = marks._replace(route=None, earlier_path=())
     has_line = panels_for(frame).has_value_line and can_have_line(frame.stage, width, rows)
-    has_line = has_line and width - LINE_INDENT >= 2 * frame.stage.width
+    if has_line and width - LINE_INDENT < 2 * frame.stage.width:  # no room for the cells too
+        chart = line_chart(frame, exact.answer, range(frame.stage.width), lane=index)
+        return draw_chart(chart, width, max(rows * 2 // 3, LEAST_LINE_ROWS), palette)
     geometry = fit(frame.stage, width - LINE_INDENT * has_line, rows, frame.focus)
     layer = layer.in_cells_of(geometry)
     if not has_line:

@@ -177,7 +177,8 @@ def estimates(frame: Frame, answer: Answer | None) -> Layer:
     assert known.values is not None
     # A cell that the policy never leads to has only its first value, which says nothing.
     shown = known.learned | answer.cells if answer else known.valued
-    heat = _where(shown & known.valued, known.values)
+    learned = np.where(np.isnan(known.values), math.inf, known.values)  # nan would be no value yet
+    heat = _where(shown & known.valued, learned)
     scale = value_scale(stage, answer, known.values)
     return Layer("", scale, heat, _drawn(stage, frame.greedy), digits=heat)
 
@@ -195,7 +196,7 @@ def true_layer(stage: Stage, answer: Answer) -> Layer:
 
 
 def given(frame: Frame, answer: Answer | None) -> Layer:
-    caption = "The policy that it follows. A dot is a random move, and u turns the arrows."
+    caption = "The policy that it follows. A dot is a random move."
     return estimates(frame, answer)._replace(caption=caption, digits=None)
 
 

@@ -16,6 +16,11 @@ OUT_OF_DATE = (
     "if this is a copy from an older gridtui, make a new one with gridtui show NAME --out FILE, "
     "and repeat your changes in it"
 )
+_HINTS = {
+    "can't set attribute": "change a table in place, as in memory.v[:] = ... or memory.q[:] = ...",
+    "destination is read-only": "if this is memory.policy, it is given, and cannot be changed",
+    "array is 1-dimensional, but 2": "if this is memory.v, it has one value for each state",
+}
 
 
 def blame(name: str, function: Hook, error: BaseException) -> LearnerError:
@@ -39,6 +44,8 @@ def _in_words(error: BaseException) -> str:
         if error.name == "q" and isinstance(error.obj, learners.ValueMemory):
             return f"{cause}; a learner of V has memory.v, by state"
         return f"{cause}; {nearest(error.name or '', error.obj._fields)}"
+    if hint := next((hint for words, hint in _HINTS.items() if words in cause), ""):
+        return f"{cause}; {hint}"
     if not (isinstance(error, ImportError) and error.name and error.name.startswith("gridtui.")):
         return cause
 

@@ -26,7 +26,7 @@ from gridtui.learners import (
     new_table,
     new_values,
 )
-from gridtui.settings import OPTIONS, OptionValues, checked_defaults
+from gridtui.settings import OPTIONS, OTHER_NAMES, OptionValues, checked_defaults
 from gridtui.words import plain
 from gridtui.worlds import Stage, World
 from gridtui.worlds.world import Advice
@@ -188,7 +188,7 @@ def _about(module: ModuleType, name: str, recipe: Recipe, defaults: OptionValues
     learns = _what_it_learns(module, name)
     if not isinstance(given := parts.get("DEFAULTS", defaults), dict):
         raise InputError(f'{name}: DEFAULTS must be a dict, such as {{"alpha": 0.5}}')
-    if unknown := [str(key) for key in given if key not in OPTIONS]:
+    if unknown := [str(key) for key in given if key not in OPTIONS | OTHER_NAMES]:
         raise InputError(
             f"{name}: {unknown[0]} in DEFAULTS is not a setting, and one of your own must be a "
             f"constant instead; {nearest(unknown[0], OPTIONS)}"

@@ -39,10 +39,9 @@ class PlannerRun:
         self.setup, self.planner = setup, planner
         zeros = np.zeros(self.stage.size)
         self.plan = Plan(zeros, even_policy(self.stage.offered), before=zeros)
-        self._unsettle()
         self.sweeps = 0
         self.last_sweep: Sweep | None = None
-        self._first_q = self.q
+        self._unsettle()
 
     @property
     def stage(self) -> Stage:
@@ -71,6 +70,8 @@ class PlannerRun:
 
     def _unsettle(self) -> None:
         self.plan.settled = False
+        if not self.sweeps:
+            self._first_q = self.q
         if policy := self.setup.policy:
             self.plan.policy = even_policy(moves_of(policy, self.stage, self.setup.gamma))
 

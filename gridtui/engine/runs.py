@@ -88,6 +88,7 @@ class PredictionRun(Run):
 
     def _begin(self) -> None:
         self._adapt()
+        self.first_table = self.written.copy()
 
     def _adapt(self) -> None:
         setup, stage = self.setup, self.stage
@@ -100,7 +101,12 @@ class PredictionRun(Run):
             if self._keeps_curves and isinstance(answer := setup.task.answer(stage), Answer):
                 self._scored = np.flatnonzero(answer.cells)
                 self._truth = answer.values[self._scored]
-        self.memory.offered[:], self.memory.policy[:] = stage.offered, self._chances
+        memory = self.memory
+        memory.v[stage.ends] = 0  # as the book's boxes have it
+        memory.offered[:] = stage.offered
+        memory.policy.setflags(write=True)
+        memory.policy[:] = self._chances
+        memory.policy.setflags(write=self.learner.is_built_in)  # a user's may not change it
         self.record = self.record._replace(scored=self._scored, truth=self._truth)
 
     @property

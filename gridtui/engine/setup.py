@@ -2,9 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from gridtui import catalog
+from gridtui.arrays import Flags, Floats
 from gridtui.engine.learner import Algorithm, Learner, built_in
 from gridtui.errors import InputError
 from gridtui.exact import OPTIMAL, RANDOM, Policy
@@ -61,6 +65,23 @@ class Setup(NamedTuple):
         """Why this learner does not learn this world well, if that is known."""
         return self.algorithm.caveat_in(self.world, self.settings)
 
+    def have_diverged(self, tables: Floats) -> Flags:
+        """For each, whether it holds far more than any return could come to."""
+        sizes: Floats = np.abs(tables).reshape(len(tables), -1).max(axis=1)
+        return ~(sizes < self._largest_value)
+
+    @property
+    def _largest_value(self) -> float:
+        if not (self.policy or self.options.get("trace") == "accumulating"):
+            return 1e25  # θ has no bound, and nor has a bonus for exploring
+        on_the_way, at_the_end = (
+            max(map(abs, chain(*kind)), default=0)
+            for kind in zip(*(stage.rewards for stage in self.world.stages), strict=True)
+        )
+        steps_that_count = 1 / max(1 - self.gamma, 1e-8)
+        first = max(map(abs, self.settings.initial_q))
+        return 100 * (on_the_way * steps_that_count + at_the_end + first) or 1e25
+
     def with_option(self, name: str, value: OptionValue) -> "Setup":
         task_gamma = float(value) if name == "gamma" else self.task_gamma
         return self._replace(options={**self.options, name: value}, task_gamma=task_gamma)
@@ -93,15 +114,17 @@ def configure(world: World, algorithm: Algorithm, given: OptionValues) -> Setup:
     if not algorithm.predicts:
         return Setup(world, algorithm, in_force, float(given.get("gamma", world.gamma)))
     policy = load_policy(str(in_force["policy"]), world)
-    return Setup(world, algorithm, in_force, float(in_force["gamma"]), policy)
+    return Setup(world, algorithm, in_force, float(in_force["gamma"])).with_policy(policy)
 
 
 def load_policy(name: str, world: World) -> Policy:
     for policy in (RANDOM, OPTIMAL):
         if name == policy.name:
             return policy
-    from gridtui.worlds.policy_file import read_policy
+    from gridtui.worlds.policy_file import parse_policy, read_policy
 
+    if "\n" in name:  # from Python, the drawing itself
+        return Policy("drawn", parse_policy(name, "policy", world.stages[0]))
     return Policy(name, read_policy(name, world.stages[0]))
 
 
@@ -113,10 +136,12 @@ def check_used(
         if name in OPTIONS and not any(name in one.option_names for one in algorithms):
             users = [other for other in catalog.LEARNERS if name in built_in(other).option_names]
             chosen = " or ".join(algorithm.name for algorithm in algorithms)
+            is_own = name != "policy" and not all(one.is_built_in for one in algorithms)
+            own_fix = "add it to the file's DEFAULTS, " if is_own else ""
             why = ": control finds a policy of its own" if name == "policy" else ""
             raise InputError(
                 f"{place(name)} is not used by {chosen}{why}; "
-                f"leave it out, or pick a learner that has it: {', '.join(users[:3])}"
+                f"leave it out, {own_fix}or pick a learner that has it: {', '.join(users[:3])}"
             )
 
 

@@ -17,6 +17,7 @@ from gridtui.settings import (
     OptionValues,
     checked,
     split_values,
+    symbol_of,
     written,
 )
 from gridtui.worlds import World
@@ -25,6 +26,7 @@ from gridtui.worlds.world import MAX_OUTCOMES
 
 MOST_CONFIGURATIONS = 500
 MOST_OUTCOMES = 2 * MAX_OUTCOMES  # over all the worlds of a sweep
+_OWN_VALUES = re.compile(r"[:,]\s*([\w-]+)\s*=")
 
 Variations = Mapping[str, Sequence[OptionValue]]  # by option name
 
@@ -68,11 +70,12 @@ def usual_rivals(world: World) -> list[str]:
 
 def names_in(given: Iterable[str]) -> list[str]:
     """The learners of a repeated `--algo`, each of which may be a comma-separated list."""
-    lists = ([names] if _OWN_VALUES.search(names) else names.split(",") for names in given)
-    return [name.strip() for names in lists for name in names]
-
-
-_OWN_VALUES = re.compile(r":\s*([\w-]+)\s*=")
+    found = []
+    for text in given:
+        end = own.start() if (own := _OWN_VALUES.search(text)) else len(text)
+        *names, last = text[:end].split(",")
+        found += [*names, last + text[end:]]
+    return [name.strip() for name in found]
 
 
 def _with_own_values(text: str) -> tuple[Algorithm, dict[str, Sequence[OptionValue]]]:
@@ -84,8 +87,11 @@ def _with_own_values(text: str) -> tuple[Algorithm, dict[str, Sequence[OptionVal
 
     for given, values in zip(parts[::2], parts[1::2], strict=True):
         option = given.lower().replace("-", "_")
-        each = (checked({option: one}, place, ADJUSTABLE)[option] for one in split_values(values))
-        own[option] = list(dict.fromkeys(each))
+        each = [checked({option: one}, place, ADJUSTABLE) for one in split_values(values)]
+        (option,) = each[0]
+        if option in own:
+            raise InputError(f"{place(option)} is given twice; list its values with commas")
+        own[option] = list(dict.fromkeys(one[option] for one in each))
     check_used(own, [algorithm], place)
     return algorithm, own
 
@@ -150,6 +156,6 @@ def label_of(setup: Setup, varied: Iterable[str], with_title: bool = True) -> st
     for name in varied:
         if name in options:
             is_a_word = name in ("trace", "policy")
-            symbol = "" if is_a_word else ADJUSTABLE[name].symbol
+            symbol = "" if is_a_word else symbol_of(name, options)
             words.append(f"{symbol} {written(options[name])}".strip())
     return " ".join(words)

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridtui.arrays import Floats, Ints
+from gridtui.arrays import Flags, Floats, Ints
 from gridtui.engine.knowledge import Knowledge
 from gridtui.engine.loop import Position, Record
 from gridtui.experiment.job import Job
 from gridtui.experiment.statistics import Tally
-from gridtui.judging.scores import has_diverged, unpaid_costs
+from gridtui.judging.scores import unpaid_costs
+
+ByRun = dict[str, Floats | Ints | Flags]
 
 
 class StoppedRun(NamedTuple):
@@ -33,12 +35,12 @@ class FirstRun(NamedTuple):
     steps: Ints  # [episode]
 
 
-Sums = tuple[dict[str, Floats | Ints], dict[str, Tally]]  # by run, and curves: see `Batch`
+Sums = tuple[ByRun, dict[str, Tally]]  # by run, and curves: see `Batch`
 
 
 class Batch(NamedTuple):
     first: int
-    by_run: dict[str, Floats | Ints]  # under the names that `Results` gives them
+    by_run: ByRun  # under the names that `Results` gives them
     curves: dict[str, Tally]  # likewise
     first_run: FirstRun | None
 
@@ -56,7 +58,7 @@ def sum_up(job: Job, stopped: Sequence[StoppedRun]) -> Sums:
         "total_steps": np.array([position.step for position in positions]),
         "episodes_cut": np.array([position.cuts for position in positions]),
         "open_steps": np.array([position.step - position.began for position in positions]),
-        "diverged": np.array([has_diverged(run.written) for run in stopped]),
+        "diverged": job.setup.have_diverged(np.array([run.written for run in stopped])),
         **_discounted_totals(job, stopped),
         "final_return": _mean_of_last_tenth(returns, lengths),
         "final_discounted": _mean_of_last_tenth(discounted, lengths),

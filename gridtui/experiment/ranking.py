@@ -67,6 +67,8 @@ class Ranking:
         measure = self.decider(one, other)
         if measure is None:
             return False
+        if measure in (ERROR, FINAL_ERROR) and (one.diverged.any() or other.diverged.any()):
+            return True  # one wild run would make any gap look like noise
         scores = [measure.by_run(results) for results in (one, other)]
         is_a_cost = all(-math.inf < measure.sign * score.mean() < 0 for score in scores)
         if (

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gridtui.arrays import Flags, Floats, Ints, Number
+from gridtui.arrays import Flags, Floats, Ints
 from gridtui.engine import compiler
 from gridtui.engine.run import NEVER
 from gridtui.engine.runs import start_run
@@ -52,7 +52,7 @@ class Results:
         with_v, with_q = (kept, 0) if job.setup.policy else (0, kept)
         self.q: Floats = np.zeros((with_q, *stage.layout.shape, len(stage.directions)))
         self.values: Floats = np.zeros((with_v, *stage.layout.shape))
-        self.errors: Floats = np.zeros((with_v, episodes))  # [run, episode]
+        self.errors: Floats = np.full((with_v, episodes), np.nan)  # [run, episode]
 
         self.step_curve, self.progress_curve, self.error_curve = Tally(), Tally(), Tally()
         self.return_curve, self.discounted_curve = Tally(), Tally()
@@ -67,7 +67,7 @@ class Results:
             runs = slice(batch.first, batch.first + len(values))
             if values.ndim == 2:  # [run, episode], and perhaps longer than any so far
                 episodes = values.shape[1]
-                setattr(self, name, widened(getattr(self, name), episodes))
+                setattr(self, name, self.widened(name, episodes))
                 getattr(self, name)[runs, :episodes] = values
             else:
                 getattr(self, name)[runs] = values
@@ -75,6 +75,14 @@ class Results:
             getattr(self, name).add(curve)
         if batch.first_run:
             self.first_run = batch.first_run
+
+    def widened(self, name: str, episodes: int) -> NDArray[np.generic]:
+        """An array by run and episode, with at least this many."""
+        array: NDArray[np.generic] = getattr(self, name)
+        if (missing := episodes - array.shape[1]) <= 0:
+            return array
+        filling = np.nan if name == "errors" else 0  # an error of 0 would look perfect
+        return np.pad(array, ((0, 0), (0, missing)), constant_values=filling)
 
     @property
     def last_stage(self) -> Stage:
@@ -145,9 +153,3 @@ class Results:
             differences = np.abs(np.diff(self.history, axis=0))
             change: Floats = differences.sum(axis=tuple(range(1, differences.ndim)))
         return change
-
-
-def widened(by_episode: NDArray[Number], episodes: int) -> NDArray[Number]:
-    """[run, episode], with zeros added to make at least this many episodes."""
-    missing = episodes - by_episode.shape[1]
-    return np.pad(by_episode, ((0, 0), (0, missing))) if missing > 0 else by_episode

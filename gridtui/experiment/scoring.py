@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gridtui.arrays import Floats, Ints
 from gridtui.exact import best_actions, solve
-from gridtui.experiment.batch import StoppedRun, Sums
+from gridtui.experiment.batch import ByRun, StoppedRun, Sums
 from gridtui.experiment.job import Job
 from gridtui.experiment.statistics import Tally
 from gridtui.judging import Judgement
@@ -48,16 +47,20 @@ def score_prediction(job: Job, stopped: Sequence[StoppedRun]) -> Sums:
         stage, runs = stages[phase], phases == phase
         final_error[runs] = value_errors(values[runs], solve(stage, gamma, policy))
         active[runs] = stage.active
-    by_run: dict[str, Floats | Ints] = {
+    by_run: ByRun = {
         "first_error": value_errors(first_values, solve(stages[0], gamma, policy)),
         "learning_error": np.where(
             lengths, errors.sum(axis=1) / np.maximum(lengths, 1), final_error
         ),
         "final_error": final_error,
+        "diverged": job.setup.have_diverged(np.hstack([errors, values])),  # now, or on the way
     }
     if job.keep_runs:
         on_map = np.moveaxis(stages[0].on_map(np.where(active, values, 0).T), -1, 0)
-        by_run |= {"errors": errors, "values": on_map}
+        by_run |= {
+            "errors": np.where(np.arange(errors.shape[1]) < lengths[:, None], errors, np.nan),
+            "values": on_map,
+        }
     return by_run, {"error_curve": Tally.of(errors, lengths)}
 
 

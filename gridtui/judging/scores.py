@@ -23,11 +23,6 @@ class Totals(NamedTuple):
     open_discounted: Floats  # the same, of the episode under way
 
 
-def has_diverged(table: Floats) -> bool:
-    """No sum of rewards is this large, so its updates must be overshooting."""
-    return not np.abs(table).max() < 1e25
-
-
 def value_errors(values: Floats, answer: Answer) -> Floats:
     """The root mean square over the cells that count. The last axis is the state."""
     cells = answer.cells & np.isfinite(answer.values)

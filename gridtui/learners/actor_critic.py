@@ -70,9 +70,9 @@ def learn(memory: Memory[ActorAndCritic], settings: Settings, move: Move, rng: G
     i = discount[0] if settings.gamma_t else 1.0
     for a in range(theta.shape[1]):
         if memory.offered[s, a]:
-            slope = (1.0 if a == move.action else 0.0) - pi[s, a]
-            explain(theta, s, a, alpha=alpha, i=i, r=r, gamma=gamma, v=future, now=now, slope=slope)
-            theta[s, a] += alpha * i * delta * slope
+            taken, p = 1.0 if a == move.action else 0.0, pi[s, a]
+            explain(theta, s, a, alpha=alpha, i=i, r=r, g=gamma, v=future, now=now, t=taken, p=p)
+            theta[s, a] += alpha * i * delta * (taken - p)
     refresh_policy(pi, memory, s)  # π(·|S) ← the softmax of θ(S,·)
 
     discount[0] = faded(discount[0], gamma)  # I ← γI
@@ -85,7 +85,7 @@ def end_episode(memory: Memory[ActorAndCritic], settings: Settings) -> None:
 
 # For the screen. RULE is shown as it stands; WORKING is filled in with what `explain` is given.
 RULE = "θ ← θ + αI(R + γV(S′) − V)∇lnπ"
-WORKING = "{old} + {alpha}×{i}×({r} + {gamma}×{v} − {now})×{slope}"
+WORKING = "{old} + {alpha}×{i}×({r} + {g}×{v} − {now})×({t} − {p})"
 DIFFERS = "It learns chances of moves beside values of cells. Sarsa reads its moves off its values."
 
 
@@ -101,7 +101,7 @@ def aside(memory: Memory[ActorAndCritic], settings: Settings, updates: list[Upda
     if not updates:
         return Aside("")
     terms = updates[0].terms
-    delta = terms["r"] + terms["gamma"] * terms["v"] - terms["now"]
+    delta = terms["r"] + terms["g"] * terms["v"] - terms["now"]
     v = number(memory.own.v[updates[0].state])
     if delta == 0:
         return Aside("δ = target − V = 0. That is what the critic expected, so nothing changes.")

@@ -119,10 +119,12 @@ DIFFERS = (
 def aside(memory: Memory[Sampling], settings: Settings, updates: list[Update]) -> Aside:
     if not updates:
         return waiting(memory.own.episode)
-    text = "The importance ratio W is 1 for the last move, and goes no further back."
-    if len(updates) > 1:
-        moves, ratio = count(len(updates) - 1, "greedy move"), number(updates[-1].terms["w"])
-        text = f"Back over {moves}, each ×1/b, the importance ratio W grew to {ratio}."
+    text = "No move follows this one, so its importance ratio W is 1."
+    if later := updates[:-1]:
+        factors = [f"1/{memory.own.b[update.state, update.action]:.3g}" for update in later]
+        product = " × ".join(factors if len(factors) <= 2 else [*factors[:2], "…"])
+        moves, ratio = count(len(later), "later move"), number(updates[-1].terms["w"])
+        text = f"Importance ratio of {moves}: W = {product} = {ratio}."
     return flowing_back(updates, text)._replace(subject=updates[-1].state)
 
 

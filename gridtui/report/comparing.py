@@ -26,8 +26,7 @@ def print_comparison(page: Page, comparison: Comparison, wishes: ChartWishes) ->
     page.line(extent(first.job) + ("  bands and ± are 95% intervals" if first.job.runs > 1 else ""))
     options_of = {one.job.setup.algorithm: one.job.setup.options for one in comparison}
     for algorithm, options in options_of.items():
-        fixed = {name: value for name, value in options.items() if name not in comparison.varied}
-        page.line("  ".join([f"{algorithm.title}:", *brief(fixed)]))
+        page.line("  ".join([f"{algorithm.title}:", *brief(options, comparison.varied)]))
 
     page.chart(compared_curves(comparison, wishes.kind or default_kind(first)), height=16)
     if wishes.axis:
@@ -81,6 +80,10 @@ def _footnotes(comparison: Comparison) -> Iterator[str]:
     for other in {ranking.decider(*pair) for pair in pairwise(ranking.order)}:
         if other and other is not ranking.measure:
             yield f"Where the first column is equal, the order is by {other.name}."
+    if "alpha" in comparison.varied and any(
+        one.settings.get("sample_average") for one in comparison
+    ):
+        yield "With sample averages, α plays no part."
     if RULES.keys() & comparison.varied:
         yield "With other rules it is another world, so a higher place need not be better learning."
 

@@ -15,7 +15,7 @@ from gridtui.experiment.comparison import Comparison, is_log_spaced
 from gridtui.experiment.ranking import ERROR, FINAL_ERROR, FINISHED, STEPS
 from gridtui.experiment.statistics import estimate
 from gridtui.judging import fewest_steps
-from gridtui.settings import ADJUSTABLE, amounts_in
+from gridtui.settings import amounts_in, symbol_of
 from gridtui.words import count
 
 MOST_CURVES = 8
@@ -34,7 +34,8 @@ def curves(kind: str, named: Mapping[str, Results]) -> Chart:
     answer = task.answer(stage)
     if kind == "values":
         true = answer if is_one_task and isinstance(answer, Answer) else None
-        return values_chart(stage, _values(named), true)
+        chart = values_chart(stage, _values(named), true)
+        return chart._replace(title=f"Values of seed {first.job.seed}", y_name="Value")
     series = [_series(kind, name, results) for name, results in named.items()]
     if kind == "progress":
         return progress_chart(series)
@@ -118,7 +119,7 @@ def sweep_chart(comparison: Comparison, axis: str, scale: str | None = None) -> 
     title = measure_name(comparison).capitalize()
     ticks = sorted({*ticks, *(float(x) for one in series for x in one.x)})
     is_log = scale == "log" and ticks[0] > 0 if scale else is_log_spaced(ticks)
-    chart = Chart(title, ADJUSTABLE[axis].symbol, series, ticks=ticks, log_x=is_log)
+    chart = Chart(title, symbol_of(axis, comparison[0].settings), series, ticks=ticks, log_x=is_log)
     if measure in (ERROR, FINAL_ERROR):  # above this, it would have done better not to learn
         return chart._replace(ceiling=_first_error(comparison))
     return chart

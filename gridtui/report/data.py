@@ -8,7 +8,6 @@ import numpy as np
 
 from gridtui.experiment import Results
 from gridtui.experiment.comparison import Comparison
-from gridtui.experiment.results import widened
 from gridtui.report.json import to_json
 from gridtui.settings import ADJUSTABLE, OptionValue
 from gridtui.words import plain
@@ -102,7 +101,7 @@ def write_npz(path: Path, everything: Sequence[Results], stacked: bool) -> None:
     arrays = {name: np.array([getattr(one, name) for one in everything]) for name in by_run}
     longest = max(results.steps.shape[1] for results in everything)
     for name in by_episode:
-        arrays[name] = np.array([widened(getattr(one, name), longest) for one in everything])
+        arrays[name] = np.array([one.widened(name, longest) for one in everything])
     arrays["about"] = np.array([to_json(_identity(results)) for results in everything])
     if not stacked:
         arrays = {name: array[0] for name, array in arrays.items()}

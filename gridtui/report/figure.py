@@ -50,6 +50,10 @@ def write_figure(path: Path, file_type: str, comparison: Comparison, wishes: Cha
         caption = f"seed {first.job.seed}"
     elif first.job.runs > 1:
         caption += " · shaded: 95% interval of the mean"
+    if len({one.algorithm for one in comparison.contenders}) == 1:
+        caption = f"{first.job.setup.algorithm.title} · {caption}"
+    if any(results.diverged.any() for results in comparison):
+        caption += " · some values diverged"
     rules = fill(plain(rules_in_words(world, gamma, comparison.varied)), 140)
 
     with mpl.rc_context(STYLE):
@@ -84,8 +88,10 @@ def _draw_curves(plot: Plot, chart: Chart) -> None:
         lines.append(plot.axhline(chart.level.value, color=GREY, linestyle=":", lw=1.5))
         names.append(f"{chart.level.name} {number(chart.level.value)}")
     if len(lines) > MOST_NAMES_INSIDE:
-        beside = {"loc": "upper left", "bbox_to_anchor": (1, 1), "ncols": 1 + len(lines) // 16}
-        plot.legend(lines, names, fontsize=13, **beside)
+        columns = 1 + len(lines) // 16
+        plot.legend(
+            lines, names, fontsize=13, loc="upper left", bbox_to_anchor=(1, 1), ncols=columns
+        )
     elif lines:
         plot.legend(lines, names, fontsize=13)
 
@@ -100,7 +106,8 @@ def _set_axes(plot: Plot, chart: Chart) -> None:
         if chart.log:
             plot.set_ylim(bottom=axes.low * 0.85)
         elif chart.floor or axes.is_capped:
-            plot.set_ylim(axes.low, axes.high + (axes.high - axes.low) * 0.03)
+            margin = (axes.high - axes.low) * 0.03
+            plot.set_ylim(axes.low - margin * (not chart.floor), axes.high + margin)
         elif chart.limits:
             plot.set_ylim(bottom=axes.low)
     if chart.log_x:

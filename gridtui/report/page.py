@@ -1,11 +1,13 @@
 """Prints text, tables and canvases to standard output."""
 
+import math
 import os
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.table import Table
@@ -26,6 +28,7 @@ from gridtui.worlds import Stage, World
 from gridtui.worlds.rules import rules_in_words
 
 WIDEST = 100
+LEAST_NUMBER, LONGEST_NUMBER = 4, 7  # characters
 TALL_MAP = 12  # rows
 
 
@@ -89,18 +92,29 @@ class Page:
         self.canvas(draw_chart(chart, self.width, height, self.palette))
 
     def numbers(self, stage: Stage, layer: Layer) -> None:
-        """A map with a number in each cell."""
-        self.grid(stage, layer, Marks(), room=max(min(self.width // stage.width - 1, 7), 4))
+        """A map with a number in each cell. A low one that is too wide comes in parts."""
+        usable = self._console.width - len(str(stage.height - 1)) - 1
+        room = min(usable // stage.width - 1, LONGEST_NUMBER)
+        if room >= LEAST_NUMBER or stage.height > TALL_MAP:
+            self.grid(stage, layer, Marks(), max(room, LEAST_NUMBER))
+            return
+        parts = math.ceil(stage.width / (usable // (LONGEST_NUMBER + 1)))
+        for columns in np.array_split(np.arange(stage.width), parts):
+            self.grid(stage, layer, Marks(), LONGEST_NUMBER, range(columns[0], columns[-1] + 1))
 
-    def grid(self, stage: Stage, layer: Layer, marks: Marks, room: int = 1) -> None:
+    def grid(
+        self, stage: Stage, layer: Layer, marks: Marks, room: int = 1, columns: range | None = None
+    ) -> None:
         """A map whose cells have `room` characters inside, if the page is wide enough for it."""
-        geometry = fit(stage, self._console.width, 10_000, numbered=True)
-        usual_width = 10 if stage.spec.labels else 5
+        width = 10_000 if columns else self._console.width
+        geometry = fit(stage, width, 10_000, numbered=True)
+        usual_width = 10 if stage.spec.labels and not columns else 5
         across = min(geometry.cell_width, max(room + 1, usual_width))
         lacks_room = room > 1 and across <= room
         if len(geometry.columns) < stage.width or lacks_room:
             self.line("The map is too wide to print here. Use --json, or watch it.")
             return
+        geometry = geometry._replace(columns=columns or geometry.columns)
         lattice = stage.layout.thin and across > 3
         down = 2 if marks.route and across > 3 and stage.height <= TALL_MAP else 1  # for the line
         if lattice:  # a row for the walls, and perhaps one for the labels
@@ -110,7 +124,8 @@ class Page:
             cell_width=across, cell_height=down, lattice=lattice, has_wind_row=has_wind_row
         )
         self.canvas(draw_grid(stage, layer, marks, geometry, self.palette))
-        if key := scale_line(layer, 40, self.palette):
+        is_last_part = geometry.columns.stop == stage.width
+        if is_last_part and (key := scale_line(layer, 40, self.palette)):
             row = Canvas(40, 1, self.palette)
             row.write(0, 0, key)
             self.canvas(row)

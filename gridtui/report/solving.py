@@ -48,13 +48,13 @@ def _print_true_values(page: Page, stage: Stage, answer: Answer, policy: str) ->
     _print_values(page, stage, answer)
     if stage.is_corridor:
         page.chart(values_chart(stage, {}, answer))
+    is_random = (answer.route.sum(axis=1) > 1) & stage.reachable & ~stage.exits
     if (answer.route != stage.moves).any():
-        page.heading("Its moves; a dot is a random one")
+        page.heading("Its moves; a dot is a random one" if is_random.any() else "Its moves")
         page.grid(stage, true_layer(stage, answer)._replace(digits=None), Marks())
     length = "may never end" if stage.ends.any() else "never ends"
     if math.isfinite(answer.expected_steps):
-        has_choices = (answer.route.sum(axis=1) > 1)[answer.cells & ~stage.exits].any()
-        mean = " on average" if stage.has_luck or has_choices else ""
+        mean = " on average" if stage.has_luck or is_random[answer.cells].any() else ""
         length = f"takes {count(answer.expected_steps, 'step')}{mean}"
     page.facts([_start_value(answer), ("An episode", length)])
 

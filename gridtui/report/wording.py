@@ -58,6 +58,8 @@ def remarks(results: Results) -> list[str]:
         said.append(f"{subject} stopped by itself, after {length}.")
     if results.diverged.any():
         said.append(DIVERGENCE.format(" in some runs" if job.runs > 1 else ""))
+    if job.setup.policy and (results.first_error == results.final_error).all():
+        said.append("Its error never changed.")
     if job.setup.caveat:
         said.append(job.setup.caveat)
     return said
@@ -80,10 +82,10 @@ def mean_of(
 def _with_margin(value: Estimate, most_decimals: int) -> str:
     """The mean, to the two digits in which its margin is known."""
     mean, margin = value.mean, value.margin
-    if abs(mean) > 1e15:
+    if abs(mean) > 1e7 and most_decimals:
         return number(mean)
     if not margin > 1e-9 * abs(mean):  # a single run, or runs that all agree
-        return number(mean) if abs(mean) < 1e5 else in_full(mean)
+        return number(mean) if abs(mean) < 1e5 or most_decimals else in_full(mean)
     if abs(mean) + margin < 1e-3:
         return f"{number(mean)} ± {margin:.1e}".replace("e-0", "e-")
     decimals = max(min(1 - math.floor(math.log10(margin)), most_decimals), 0)

@@ -5,7 +5,7 @@ from gridtui.judging import shortest_is_best
 from gridtui.timeline.phrases import Part, Phrase, as_text, phrase
 from gridtui.words import number, percent
 from gridtui.worlds import Stage
-from gridtui.worlds.spec import CLIFF, FLOORS, GOAL, HOLE, START, WALL
+from gridtui.worlds.spec import CLIFF, FLOORS, GOAL, HOLE, START, WALL, Tile
 
 LINE = 78
 AGENT, THE_GOAL = Part(" @ ", "agent"), Part(f" {GOAL} ", "goal")
@@ -89,7 +89,8 @@ def wind_signs(stage: Stage) -> tuple[str, str]:
 
 def special_letters(stage: Stage) -> list[str]:
     """The tiles on the map that do something, the goal first."""
-    letters = set(stage.letters) - set(FLOORS + WALL + START)
+    plain = {letter for letter in FLOORS + WALL + START if stage.tiles[letter] == Tile()}
+    letters = set(stage.letters) - plain
     return sorted(letters, key=lambda letter: (letter != GOAL, letter))
 
 

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from gridtui.arrays import Flags, Floats, Ints
 from gridtui.engine.knowledge import Knowledge
 from gridtui.engine.loop import Position
 from gridtui.engine.setup import Setup
 from gridtui.exact import FEW_STATES, Answer, best_actions
 from gridtui.judging import Judgement, Walk
+from gridtui.judging.scores import DIVERGED
 from gridtui.learners import NONE, Aside, Update
 from gridtui.settings import OptionValues
 from gridtui.timeline.history import Milestone
@@ -161,6 +164,14 @@ class Frame:
         """The step at which γ was last changed."""
         tunes = ((step, change) for step, _, change in self.past.script if isinstance(change, Tune))
         return max((step for step, change in tunes if change.name == "gamma"), default=0)
+
+    @cached_property
+    def has_diverged(self) -> bool:
+        """After an edit or a new γ, its values may rightly be out of all proportion for a while."""
+        table = self.known.written
+        if self.map_since or self.discount_since:
+            return not np.abs(table).max() < DIVERGED
+        return bool(self.setup.have_diverged(table[None])[0])
 
     @cached_property
     def greedy(self) -> Flags:

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from gridtui.exact import OPTIMAL, RANDOM, Answer
 from gridtui.judging.scores import value_errors
 from gridtui.timeline.briefing import AGENT
@@ -37,7 +39,7 @@ def narrate_evaluating(frame: Frame, solutions: Solutions, is_fast: bool) -> Phr
     if endless := _endless(frame, solutions.of_task):
         return endless
     if frame.step < PLANNING_PAGES[0]:
-        return phrase(f"If an agent {_habit(frame)}, what is each cell worth? The rules tell.")
+        return phrase(f"It works out what each cell is worth to an agent that {_habit(frame)}.")
     return sweeping_pages(frame)
 
 
@@ -55,7 +57,7 @@ def _endless(frame: Frame, answer: Answer | None) -> Phrase:
 def _news(frame: Frame) -> Phrase:
     since = frame.truth_since
     if since and frame.step < since + max(LEAST_NEWS_STEPS, min(since, 3000)):
-        return phrase(f"The true values changed at step {since:,}. The agent was not told.")
+        return phrase(f"The task changed at step {since:,}. The agent was not told.")
     return ()
 
 
@@ -64,23 +66,17 @@ def _error_so_far(frame: Frame, answer: Answer | None) -> Phrase:
     first_values, milestones = frame.known.first_values, frame.past.milestones
     if not (answer and milestones) or first_values is None:
         return phrase("Each number is its guess at the total reward to come from that cell.")
-
-    def error_at(milestone: int) -> float:
-        values = milestones[milestone].values
-        assert values is not None
-        return float(value_errors(values.astype(float), answer))
-
-    first, now = float(value_errors(first_values, answer)), error_at(-1)
-    if math.isinf(now):
-        return phrase("Its updates overshoot, so its values have grown without limit.")
+    first, now = value_errors(np.array([first_values, milestones[-1].values], float), answer)
+    if frame.has_diverged:
+        return phrase("Its updates overshoot, so its values swing ever further out.")
     if now <= NEGLIGIBLE * first:
         return phrase("It has learned the true values.")
     if len(milestones) >= SETTLING_MILESTONES and _has_a_fixed_step(frame) and now < first / 2:
-        # Several of each, since any one may be lucky.
-        halfway = len(milestones) // 2
-        earlier, lately = (sum(error_at(at - k) for k in range(0, 10, 2)) for at in (halfway, -1))
-        if lately > 0.9 * earlier:
-            near = _roughly(lately / 5)
+        later_half = [one.values for one in milestones[len(milestones) // 2 :]]
+        errors = value_errors(np.array(later_half[:: len(later_half) // 16], float), answer)
+        earlier, lately = (half.mean() for half in np.array_split(errors, 2))
+        if lately > 0.85 * earlier:
+            near = _roughly(errors.mean())
             return phrase(
                 f"The error stays near {near}: with a fixed α, luck keeps moving the values."
             )

@@ -7,7 +7,7 @@ import numpy as np
 
 from gridtui.engine.learner import plain_rule
 from gridtui.engine.run import Taken
-from gridtui.judging.scores import has_diverged
+from gridtui.judging.scores import DIVERGED
 from gridtui.learners import NONE, Aside, Floats, Update
 from gridtui.learners.parts.choosing import EXPLORING, GREEDY
 from gridtui.timeline.frame import Entry, Frame, WorkedUpdate
@@ -74,7 +74,7 @@ class StepAccount:
         return self.reason
 
     def worked_update(self, frame: Frame, inspected: int | None) -> WorkedUpdate | None:
-        if not self.updates or has_diverged(frame.known.written):
+        if not (self.updates and np.abs(frame.known.written).max() < DIVERGED):
             return None
         update, stage, algorithm = self.most_telling(inspected), frame.stage, frame.setup.algorithm
         state, action, old, new = update.state, update.action, update.old, update.new
@@ -155,7 +155,7 @@ class StepAccount:
 
     def _on_explaining(self) -> str:
         if self.is_explain_misplaced:
-            return "Call explain just before the update, with the entry that changes."
+            return "Call explain just before the update, with the state and action that change."
         return flaw_in(self.most_telling(None)) if self.updates else ""
 
     def _on_learning(self, frame: Frame) -> str:
@@ -176,7 +176,7 @@ class StepAccount:
 
 
 def _why_no_learning(frame: Frame) -> str:
-    if has_diverged(frame.known.written):
+    if frame.has_diverged:
         return DIVERGENCE.format("")
     if frame.position.settled:
         return f"It stopped by itself after {count(frame.position.episodes, 'episode')}."

@@ -12,7 +12,7 @@ from gridtui.engine.speedup import Compiling
 from gridtui.engine.stride import Stride
 from gridtui.errors import InputError, LearnerError
 from gridtui.timeline.checkpoints import Checkpoints
-from gridtui.timeline.frame import STEPS_ALOUD
+from gridtui.timeline.frame import STEPS_ALOUD, Frame
 from gridtui.timeline.playhead import Playhead
 from gridtui.timeline.script import EDIT, Edit, Intervention, Scripted, Steer
 from gridtui.timeline.watched import watch
@@ -86,6 +86,14 @@ class Timeline:
         if step > self.frame.step:
             self._openings.discard(step)
         return self._guarded(self._reach(max(step, 0)))
+
+    def to_moment_of(self, frame: Frame) -> Journey:
+        """Another run's. If an episode of both has just ended, they show the same side of that."""
+        if frame.is_opening:
+            self._openings.add(frame.step)
+        else:
+            self._openings.discard(frame.step)
+        return self._guarded(self._reach(frame.step))
 
     def to_episode_end(self, episode: int) -> Journey:
         return self._guarded(self._reach_boundary(episode, opening=False))

@@ -16,7 +16,6 @@ from gridtui.engine.setup import Setup
 from gridtui.engine.speedup import Compiling, Speedup
 from gridtui.exact import FEW_STATES, Policy, best_actions
 from gridtui.judging import trace_path
-from gridtui.judging.scores import has_diverged
 from gridtui.learners import NONE, Aside, Update
 from gridtui.learners.parts.notes import listening
 from gridtui.settings import OptionValue
@@ -70,6 +69,7 @@ class WatchedLearner:
         self._speedup = Speedup(learner, compiling)  # shared by all copies
         self._last_step: StepAccount | None = None
         self._last_updates: tuple[Update | None, ...] = ()  # by step, the newest first
+        self._last_epsilon: float | None = None  # as the last step had it, before any decay
         self._first_goal: FirstGoal | None = None
 
     @property
@@ -104,6 +104,7 @@ class WatchedLearner:
         """Interpreted, so that the learner's notes can be heard."""
         run, before = self._run, self._run.written.copy()
         values_before = run.values if run.learner.predicts or run.learner.state_values else None
+        self._last_epsilon = run.settings.epsilon
         was_chosen = run.position.action != NONE  # as the last step's A′
         is_outdated = was_chosen and not self._is_next_move_greedy(before)
         with listening(run.learner.working) as notes:
@@ -119,7 +120,7 @@ class WatchedLearner:
         is_misplaced = False
         if (
             notes.is_whole
-            and not has_diverged(run.written)
+            and not np.isnan(before).any()
             and (others := unexplained(updates, before, run.written))
         ):
             effective = [update for update in updates if update.new != update.old]
@@ -154,6 +155,8 @@ class WatchedLearner:
 
     def change_setting(self, name: str, value: OptionValue) -> None:
         self._run.change_setting(name, value)
+        if name == "epsilon":
+            self._last_epsilon = None
 
     def change_world(self, world: World) -> None:
         self._run.change_world(world)
@@ -187,7 +190,8 @@ class WatchedLearner:
 
         options = run.setup.options
         if "epsilon" in options:
-            options = {**options, "epsilon": run.settings.epsilon}
+            epsilon = self._last_epsilon if last_step else None
+            options = {**options, "epsilon": run.settings.epsilon if epsilon is None else epsilon}
         return Frame(
             kind=self._kind,
             setup=run.setup,

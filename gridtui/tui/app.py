@@ -10,7 +10,6 @@ from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.palette import Palette, palette_for
 from gridtui.engine import compiler
 from gridtui.errors import InputError
-from gridtui.tui.recovery import rescue
 from gridtui.tui.request import Request
 from gridtui.tui.screens.base import CanvasScreen
 from gridtui.tui.screens.watch import WatchScreen
@@ -86,10 +85,7 @@ class GridApp(CanvasApp):
 
     def last_words(self) -> str:
         with self._ending:
-            if not self.session.has_unsaved_edits:
-                return ""
-            self.session.give_up_edits()
-            return rescue(self.session.world)
+            return self.session.rescue_edits()
 
     async def on_event(self, event: events.Event) -> None:
         """Input is handled here, one event after the other, so that fast typing keeps its order."""

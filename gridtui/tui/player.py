@@ -198,7 +198,7 @@ class Player:
             yield from lead(first)
             for lane in self.lanes:
                 if lane is not first:
-                    yield from lane.to_step(first.frame.step)
+                    yield from lane.to_moment_of(first.frame)
             self._take_frames()
 
         if len(self._journeys) >= MOST_WAITING:

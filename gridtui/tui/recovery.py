@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from contextlib import suppress
 from itertools import count, takewhile
 from pathlib import Path
 
@@ -9,22 +10,33 @@ import platformdirs
 
 from gridtui.words import plain
 from gridtui.worlds import World
-from gridtui.worlds.names import recovery_name
+from gridtui.worlds.names import policy_name, recovery_name
 
 
 def rescue(world: World) -> str:
     """Returns what to tell the user."""
-    from gridtui.worlds.saving import rescue_world
+    from gridtui.worlds.saving import world_text
 
-    for folder in _folders():
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            path = rescue_world(world, folder)
-        except OSError:
-            continue
+    if path := _written(world_text(world), world.name, ".toml"):
         return plain(f"your unsaved edits are in {path}. To go on: {_command(path, world)}")
     rows = " ".join(world.layouts[0].rows)
     return f"your unsaved edits could not be written anywhere. The map's rows are: {rows}"
+
+
+def rescue_policy(text: str, world: World) -> str:
+    if path := _written(text, policy_name(world.name), ".txt"):
+        return plain(f"the policy that you drew is in {path}, for --policy.")
+    return f"the policy that you drew could not be written anywhere. It is: {plain(text)}"
+
+
+def _written(text: str, name: str, suffix: str) -> Path | None:
+    from gridtui.worlds.saving import rescue_text
+
+    for folder in _folders():
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            return rescue_text(text, folder, name, suffix)
+    return None
 
 
 def earlier_rescue(world: World) -> str:

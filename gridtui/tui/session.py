@@ -10,11 +10,12 @@ from gridtui.engine.learner import Algorithm
 from gridtui.engine.setup import Setup, configure, opening_algorithm
 from gridtui.errors import InputError
 from gridtui.exact import Policy
+from gridtui.files import replacing
 from gridtui.settings import POLICY, OptionValue, OptionValues, brief
 from gridtui.timeline import Edit, Follow, Frame, Timeline
 from gridtui.tui.background import Band, Solver
 from gridtui.tui.player import Player
-from gridtui.tui.recovery import earlier_rescue
+from gridtui.tui.recovery import earlier_rescue, rescue, rescue_policy
 from gridtui.tui.request import Request
 from gridtui.tui.shelf import Shelf
 from gridtui.worlds import World
@@ -52,6 +53,7 @@ class Session:
         self._timelines: dict[str, Timeline] = {}
         self._policy = timeline.setup.policy  # the one last given, which all learners of V share
         self.own_policy = self._policy if self._policy and self._policy.arrows else None
+        self._kept_policy = self.own_policy
         self._show(timeline)
         self._drop_band()
         self.choose(cursor=None, move=None)
@@ -123,7 +125,15 @@ class Session:
 
     @property
     def has_unsaved_edits(self) -> bool:
-        return self.world.drawing != self._kept.drawing and self.allowance.allows("save")
+        is_unsaved = (
+            self.world.drawing != self._kept.drawing or self.own_policy != self._kept_policy
+        )
+        return is_unsaved and self.allowance.allows("save")
+
+    @property
+    def world_to_save(self) -> World:
+        """With the γ that it is being judged by."""
+        return self.world.with_gamma(self.frame.setup.task_gamma)
 
     @property
     def drawn_frame(self) -> Frame:
@@ -163,11 +173,34 @@ class Session:
     def save(self, path: Path) -> None:
         from gridtui.worlds.saving import save_world
 
-        save_world(self.world, path)
+        save_world(self.world_to_save, path)
         self._kept, self.name = self.world, self.files.add(path)
 
+    def save_policy(self, arrows: str, path: Path) -> None:
+        with replacing(path) as draft:
+            draft.write_text(self._as_text(arrows), encoding="utf-8")
+        if self.frame.setup.policy == self.own_policy:
+            self._kept_policy = self.own_policy
+
+    def _as_text(self, arrows: str) -> str:
+        from gridtui.worlds.policy_file import format_policy
+
+        return format_policy(arrows, self.drawn_frame.stage)
+
     def give_up_edits(self) -> None:
-        self._kept = self.world
+        self._kept, self._kept_policy = self.world, self.own_policy
+
+    def rescue_edits(self) -> str:
+        """Writes what is unsaved to new files, and returns what to tell the user."""
+        if not self.has_unsaved_edits:
+            return ""
+        kept, kept_policy, told = self._kept, self._kept_policy, []
+        self.give_up_edits()
+        if self.world.drawing != kept.drawing:
+            told.append(rescue(self.world_to_save))
+        if self.own_policy and self.own_policy != kept_policy:
+            told.append(rescue_policy(self._as_text(self.own_policy.arrows), self.world))
+        return " Also, ".join(told)
 
     # Runs.
 

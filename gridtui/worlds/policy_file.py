@@ -1,5 +1,7 @@
 """A policy as a file: the world's map, with an arrow in each cell where a move is made."""
 
+import re
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,7 @@ from gridtui.settings import POLICY
 from gridtui.worlds.layout import Layout, format_layout
 from gridtui.worlds.map_text import UnclearMap, read_map
 from gridtui.worlds.motion import DIRECTIONS
+from gridtui.worlds.spec import START
 from gridtui.worlds.stage import Stage
 
 ANY = "*"  # in place of an arrow: each move on offer is as likely
@@ -24,7 +27,10 @@ def read_policy(name: str, stage: Stage) -> str:
     if not Path(name).exists():
         fix = nearest(name, map(str, POLICY.choices), "give random, optimal or a file's path")
         raise InputError(f"{name}: there is no such policy or file; {fix}")
-    text = read_text(Path(name))
+    return parse_policy(read_text(Path(name)), name, stage)
+
+
+def parse_policy(text: str, name: str, stage: Stage) -> str:
     try:
         return _arrows_in(_read_marks(text, stage), stage)
     except InputError as error:
@@ -42,6 +48,18 @@ def format_policy(arrows: str, stage: Stage) -> str:
 def _read_marks(text: str, stage: Stage) -> Layout:
     if not text.strip():
         raise InputError(f"the file is empty; {_HOW}")
+    for cells in (re.split(r"[\s,;]+", line.strip()) for line in text.splitlines()):
+        ties = [cell for cell in cells if len(cell) > 1 and set(cell) <= set(_TYPED + _ARROWS)]
+        if ties and len(cells) == stage.width > 1:
+            raise InputError(f"a cell has the moves {ties[0]}; keep one, or put {ANY} for any move")
+    # Spaces usually keep the arrows apart, but may stand for cells with no move.
+    with suppress(InputError):
+        if (layout := _read_as_a_map(text, stage)).shape == stage.layout.shape:
+            return layout
+    return _read_as_a_map(text if "+-" in text else text.replace(" ", ""), stage)
+
+
+def _read_as_a_map(text: str, stage: Stage) -> Layout:
     legend = {mark: _ARROWS[at] for forms in _OTHER_FORMS for at, mark in enumerate(forms)}
     legend |= {mark: tile for mark, tile in stage.spec.legend.items() if mark not in _TYPED + ANY}
     try:
@@ -64,7 +82,8 @@ def _arrows_in(layout: Layout, stage: Stage) -> str:
     for state in np.flatnonzero(needs_a_move).tolist():
         mark, place = marks[state], "({},{})".format(*divmod(state, stage.width))
         if mark not in _ARROWS + ANY:
-            raise InputError(f"cell {place} has no arrow; {_HOW}")
+            why = ", and the start needs one too" if mark == START else ""
+            raise InputError(f"cell {place} has no arrow{why}; {_HOW}")
         offered = [
             arrow for arrow, is_on in zip(arrows, stage.offered[state], strict=True) if is_on
         ]

@@ -1,5 +1,6 @@
 """Writing a world. Only what was edited changes: the rest of its file stays as it was typed."""
 
+import re
 from collections.abc import MutableMapping, Sequence
 from contextlib import suppress
 from itertools import count
@@ -28,11 +29,10 @@ def save_world(world: World, path: Path) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
-def rescue_world(world: World, folder: Path) -> Path:
-    """Write a world under a name that no file has yet."""
-    text = world_text(world)
+def rescue_text(text: str, folder: Path, name: str, suffix: str) -> Path:
+    """Write it under a name that no file has yet."""
     for number in count(1):
-        path = folder / recovery_name(world.name, number)
+        path = folder / recovery_name(name, number, suffix)
         try:
             with path.open("x", encoding="utf-8") as file:
                 file.write(text)
@@ -92,7 +92,13 @@ def _updated_source(world: World, keeping_legend: bool) -> str:
 def _set_reward(document: TomlTable, letter: str, reward: float) -> None:
     tiles = document.setdefault(_key(document, "tiles"), {})
     name = next((key for key in tiles if key.upper() == letter), letter)
-    _set(tiles.setdefault(name, {}), "reward", int(reward) if reward % 1 == 0 else reward)
+    amount = int(reward) if reward % 1 == 0 else reward
+    if name in tiles:
+        _set(tiles[name], "reward", amount)
+    elif re.search(r"""(?im)^\s*["']?tiles["']?\s*[.=]""", tomlkit.dumps(document)):
+        tiles[name] = tomlkit.value(f"{{reward = {amount}}}")  # a [table] would take the keys below
+    else:
+        tiles[name] = tomlkit.table().add("reward", amount).add(tomlkit.nl())
 
 
 def _marks_for_tiles(legend: Legend) -> dict[int, str]:

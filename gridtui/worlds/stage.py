@@ -99,6 +99,8 @@ class Stage:
             for action in range(len(self.directions))
         ]
         outcomes = sorted({outcome for row in picked for outcome in row})
+        if not self.is_random:  # each action is its own outcome, even if it is sure to slip
+            outcomes = [outcome for (outcome,) in picked]
         number = {outcome: index for index, outcome in enumerate(outcomes)}
         return outcomes, [[number[outcome] for outcome in row] for row in picked]
 

@@ -84,6 +84,16 @@ class World:
             twin._stages = twin.stages
         return twin
 
+    def with_gamma(self, gamma: float) -> "World":
+        """As if the user had asked for it with that discount."""
+        if gamma == self.asked_gamma:
+            return self
+        twin = copy(self)
+        twin.origin = self.origin._replace(
+            map_options=self.origin.map_options._replace(gamma=gamma)
+        )
+        return twin
+
     @property
     def stages(self) -> tuple[Stage, ...]:
         return self._stages or _stages_for_now(self)

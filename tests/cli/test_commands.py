@@ -118,7 +118,7 @@ def test_a_shown_world_is_a_world_file(folder):
         ("train windy --lambda 0.5", "--lambda is not used by sarsa"),
         ("train windy --algo value-iteration", "gridtui solve windy"),
         ("race windy --algo sarsa --algo policy-iteration", "is a planner"),
-        ("race windy --algo sarsa", "a race takes 2 to 6 learners"),
+        ("race windy --algo sarsa", "a race takes 2 to 6 lanes"),
         ("solve windy --algo sarsa", "gridtui train windy"),
         ("solve teleport --gamma 1", "no finite answer"),
         ("train windy --algo missing.py", "missing.py: No such file"),

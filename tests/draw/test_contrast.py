@@ -9,12 +9,10 @@ from gridtui.draw.canvas import Surface
 from gridtui.draw.contrast import READABLE, contrast, luminance, rgb_of
 from gridtui.draw.dashboard import draw_dashboard
 from gridtui.draw.palette import palette_for, pens_on
-from gridtui.draw.panels.charts import CHARTS
 from gridtui.draw.race import draw_race
 from gridtui.draw.state import Exact, ViewState
-from gridtui.draw.views import VIEWS
 from gridtui.timeline.timeline import finish
-from tests.support.runs import timeline_of
+from tests.support.runs import timeline_of, views_and_charts
 
 PALETTES = [
     (colours, theme) for colours in ("truecolor", "256", "16") for theme in ("dark", "light")
@@ -49,6 +47,8 @@ def frames():
         ("windy-king", "sarsa"),
         ("cliff", "mc"),
         ("maze", "q-lambda"),
+        ("random-walk", "td-lambda"),
+        ("discount", "td"),
         ("teleport", "value-iteration"),
     ]
     timelines = [timeline_of(*run, max_steps=200) for run in runs]
@@ -62,8 +62,9 @@ def test_every_letter_digit_and_arrow_on_screen_can_be_read(frames, colours, the
     palette, faint = palette_for(colours, theme, False), set()
     for frame in frames:
         exact = Exact.of(frame)
-        pictures = [draw_race([frame] * 2, [exact] * 2, ViewState(), Surface(80, 24, palette))]
-        for view, chart in zip(VIEWS, CHARTS, strict=True):
+        race = [frame] * 2, [exact] * 2, ViewState(), Surface(80, 24, palette)
+        pictures = [draw_race(*race)] if frame.kind.race_charts else []
+        for view, chart in views_and_charts(frame):
             for size, cursor in (((80, 24), None), ((160, 48), 1)):
                 shown = ViewState(view, chart, cursor=cursor)
                 pictures.append(draw_dashboard(frame, exact, shown, Surface(*size, palette)))

@@ -45,7 +45,7 @@ def trained():
 def chart(name, cell=0, other_seeds=None):
     timeline = timeline_of("four-by-three", "q-learning", gamma=0.9)
     finish(timeline.to_episode_end(60))
-    course = Course.of(timeline.frame, Exact.of(timeline.frame))
+    course = Course.of(timeline.frame, Exact.of(timeline.frame), "")
     return CHARTS[name](ChartInput((course,), cell, other_seeds))
 
 
@@ -62,7 +62,7 @@ def test_the_return_chart_is_a_running_mean_of_whole_discounted_returns(trained)
 
 
 def test_a_band_of_seeds_is_smoothed_as_the_curve_is(trained):
-    only_this_run = OtherSeeds(trained.steps, trained.discounted)
+    only_this_run = OtherSeeds(trained.steps, trained.discounted, trained.errors)
     curve, band = chart("return", other_seeds=only_this_run).series
     assert band.band[0] == pytest.approx(curve.y) and band.band[1] == pytest.approx(curve.y)
 

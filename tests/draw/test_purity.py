@@ -11,16 +11,15 @@ import pytest
 from gridtui.draw.canvas import Surface
 from gridtui.draw.dashboard import draw_dashboard
 from gridtui.draw.palette import DARK, Ink
-from gridtui.draw.panels.charts import CHARTS
 from gridtui.draw.race import draw_race
 from gridtui.draw.state import Exact, ViewState
-from gridtui.draw.views import VIEWS
 from gridtui.exact import already_known
 from gridtui.timeline.timeline import finish
+from gridtui.timeline.watched_learner import LEARNING
 from tests.support.runs import timeline_of
 
 SURFACE = Surface(80, 24, DARK)
-STATES = [ViewState(view, chart) for view, chart in zip(VIEWS, CHARTS, strict=True)]
+STATES = [ViewState(*pair) for pair in zip(LEARNING.views, LEARNING.charts, strict=True)]
 
 
 def played_to(episode, algo="sarsa-lambda"):

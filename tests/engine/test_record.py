@@ -2,7 +2,7 @@
 
 import pytest
 
-from gridtui.engine.run import Run
+from gridtui.engine.runs import start_run
 from gridtui.learners.parts.notes import listening
 from tests.support.runs import LEFT, RIGHT, UP, drawn, drive, run_of, setup_of
 
@@ -11,7 +11,7 @@ CORRIDOR = drawn("S..G", "step_reward = -2\ngamma = 0.5\ntiles.G.reward = 8")
 
 def test_each_episode_has_its_own_steps_and_returns():
     setup = setup_of(CORRIDOR, "q-learning", max_steps=4)
-    run = Run(setup, setup.algorithm, seed=0, episodes_kept=4)
+    run = start_run(setup, setup.algorithm, seed=0, episodes_kept=4)
     drive(run, *[LEFT] * 4, *[RIGHT] * 3, *[LEFT] * 4, UP, *[RIGHT] * 3)
 
     record, stuck = run.record, -2 - 1 - 0.5 - 0.25

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gridtui.exact import already_known, best_values, solve
-from gridtui.exact.optimal import ANSWERS_KEPT
+from gridtui.exact.asking import ANSWERS_KEPT
 from gridtui.exact.policies import expected_return, follow
 from tests.support.runs import DOWN, LEFT, RIGHT, drawn
 

@@ -18,8 +18,8 @@ def test_the_final_return_is_each_runs_mean_over_its_last_tenth(episodes, last):
 def test_an_unfinished_episode_is_charged_what_finishing_would_still_cost():
     run = run_of(drawn("S..G", "gamma = 0.5"), "q-learning", max_steps=2)
     drive(run, LEFT, LEFT, LEFT)  # one episode is cut, and the next is under way
-    stopped = StoppedRun(run.record, run.position, 0, run.written, run.table)
-    by_run, _ = sum_up(Job(run.setup, 0, 1, 1), [stopped], [])
+    stopped = StoppedRun(run.record, run.position, 0, run.written, run.table, run.first_table)
+    by_run, _ = sum_up(Job(run.setup, 0, 1, 1), [stopped])
 
     from_the_start = -1.75
     assert by_run["total_discounted"].tolist() == [-1.5 + 0.25 * from_the_start]

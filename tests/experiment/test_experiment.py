@@ -17,7 +17,7 @@ def test_results_are_identical_for_any_number_of_threads(episodes):
 
 def test_run_i_is_the_run_of_seed_plus_i():
     many, one = trained("maze", "sarsa", seed=10, runs=40), trained("maze", "sarsa", seed=43)
-    assert np.array_equal(many.q[33], one.written[0])
+    assert np.array_equal(many.q[33], one.q[0])
 
 
 def test_runs_are_kept_only_when_asked_for():

@@ -37,7 +37,7 @@ def test_a_curves_band_is_over_the_runs_still_going():
 
 
 def results_of(returns, steps=(1, 1, 1), finished=(1, 1, 1), step_count=None, unfinished=False):
-    task = SimpleNamespace(only_steps_count=True)
+    task = SimpleNamespace(score="steps")
     return SimpleNamespace(
         job=SimpleNamespace(steps=step_count, setup=SimpleNamespace(task=task)),
         learning_return=np.array(returns, float),

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from gridtui.exact import answer_or_reason
+from gridtui.exact import answer_or_reason, solve
 from gridtui.judging import Judgement, Merit, Task, best_merit, shortest_is_best, trace_path
 from gridtui.judging.scores import (
     Totals,
@@ -142,4 +142,4 @@ def test_a_cut_episode_that_earned_nothing_lowers_a_small_mean_return():
 def test_an_episode_that_stops_owes_the_costs_to_come_and_is_owed_no_prize():
     # From left to right: a cell walled in for ever, a wall, then −2, −1, 0 and 1 to come.
     stage = stage_of(".#S...G", "tiles.G.reward = 1")
-    assert unpaid_costs(stage, 1).tolist() == [-2, 0, -2, -1, 0, 0, 0]
+    assert unpaid_costs(stage, solve(stage, 1)).tolist() == [-2, 0, -2, -1, 0, 0, 0]

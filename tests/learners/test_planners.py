@@ -7,8 +7,8 @@ from gridtui.engine.planner_run import PlannerRun
 from tests.support.runs import drawn, setup_of
 
 
-def planning(world, algo, sweeps):
-    setup = setup_of(world, algo)
+def planning(world, algo, sweeps, **options):
+    setup = setup_of(world, algo, **options)
     planner = PlannerRun(setup, setup.algorithm)
     planner.advance(sweeps)
     return planner
@@ -36,10 +36,12 @@ def test_value_iteration_moves_one_cell_a_sweep():
 @pytest.mark.parametrize("algo", catalog.PLANNERS)
 @pytest.mark.parametrize("name", catalog.WORLDS)
 def test_a_planner_settles_on_the_exact_values_despite_ties(name, algo):
-    planner = planning(name, algo, 5000)
-    exact = np.nan_to_num(gridtui.solve(name).values).ravel()
+    # Sweeps of a random walk at γ = 1 take as long to settle as its episodes last.
+    options = {"gamma": 0.95, "policy": "random"} if algo == "policy-evaluation" else {}
+    planner = planning(name, algo, 5000, **options)
+    exact = np.nan_to_num(gridtui.solve(name, **options).values)
     assert planner.plan.settled
-    np.testing.assert_allclose(planner.plan.values, exact, atol=1e-6)
+    np.testing.assert_allclose(planner.stage.on_map(planner.plan.values), exact, atol=1e-6)
 
 
 @pytest.mark.parametrize("algo", catalog.PLANNERS)
@@ -50,9 +52,8 @@ def test_a_planner_settles_on_the_exact_values_whatever_the_size_of_the_rewards(
     )
     planner = planning(world, algo, 20_000)
     assert planner.plan.settled
-    np.testing.assert_allclose(
-        planner.plan.values, np.nan_to_num(gridtui.solve(world).values).ravel(), 1e-6
-    )
+    exact = gridtui.solve(world, algo=algo).values
+    np.testing.assert_allclose(planner.plan.values, np.nan_to_num(exact).ravel(), 1e-6)
 
 
 def test_policy_iteration_evaluates_then_improves_only_the_cells_that_gain():
@@ -61,10 +62,12 @@ def test_policy_iteration_evaluates_then_improves_only_the_cells_that_gain():
     while not planner.plan.settled:
         planner.advance(planner.sweeps + 1)
         remarks.append(planner.last_sweep.remark)
-    improved = remarks.index("Improved the policy in 2 of the cells, then swept with it.")
+    improved = remarks.index(
+        "Improvement 1 changed the policy in 2 cells. It then swept with that."
+    )
     assert remarks[0] == "Evaluating the policy: sweep 1 of its values."
     assert remarks[improved + 1] == "Evaluating the policy: sweep 2 of its values."
-    assert remarks[-1] == "The policy is stable."
+    assert remarks[-1] == "The policy is stable, after 1 improvement."
     assert planner.last_sweep.weights[:2].tolist() == [[0, 1, 0, 0]] * 2
 
 

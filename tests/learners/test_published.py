@@ -134,7 +134,10 @@ def late_score(results, world):
     )
 
 
-BY_RETURN = ("cliff", "four-by-three", "frozen-lake", "frozen-lake-8x8", "teleport")
+BY_RETURN = (
+    *("cliff", "four-by-three", "frozen-lake", "frozen-lake-8x8", "teleport", "noisy-grid"),
+    *("book-grid", "bridge", "discount", "random-walk", "random-walk-19"),
+)
 # The least that the last fifth of a typical run scores: its return, or minus its steps.
 GOOD_ENOUGH = {
     "windy": -30,
@@ -152,13 +155,27 @@ GOOD_ENOUGH = {
     "maze": -5,
     "shortcut-maze": -24,
     "teleport": 150,
+    "book-grid": 0.85,
+    "bridge": -40,  # a random policy scores −75
+    "discount": 7,
+    "noisy-grid": -6,
+    "random-walk": 0.8,
+    "random-walk-19": 0.8,
 }
 
 
 @pytest.mark.parametrize("name", catalog.WORLDS)
 def test_every_learner_learns_unasked_or_says_why_not(name):
     world = gridtui.load_world(name)
-    silent = [algo for algo in catalog.LEARNERS if not setup_of(world, algo).caveat]
+    silent = [algo for algo in catalog.CONTROLLERS if not setup_of(world, algo).caveat]
     scores = {algo: late_score(trained(world, algo, runs=7), world) for algo in silent}
     assert len(silent) >= 8
     assert {algo: score for algo, score in scores.items() if score < GOOD_ENOUGH[name]} == {}
+
+
+@pytest.mark.parametrize("name", catalog.WORLDS)
+def test_every_learner_of_v_loses_most_of_its_error_unasked_or_says_why_not(name):
+    for algo in catalog.PREDICTORS:
+        results = trained(name, algo, runs=20 if "walk" in name else 2)
+        late = results.mean_error[-len(results.mean_error) // 5 :].mean()
+        assert late < 0.45 * results.first_error.mean() or results.job.setup.caveat, algo

@@ -55,7 +55,7 @@ def test_double_q_picks_with_one_table_and_values_with_the_other():
 
 def test_the_end_of_an_episode_has_no_future():
     run = run_of(CORRIDOR, "q-learning", alpha=1, initial_q=50)
-    assert drive(run, RIGHT, RIGHT, RIGHT).q[2, RIGHT] == -1
+    assert drive(run, RIGHT, RIGHT, RIGHT).written[2, RIGHT] == -1
 
 
 BUMP_TWICE = (UP, UP, RIGHT, RIGHT, RIGHT)  # returns −5 and −4 for ↑, then −3 for →
@@ -77,7 +77,7 @@ def test_monte_carlo_counts_visits_by_state_and_action(options, bump):
 
 
 def test_monte_carlo_learns_nothing_before_the_end():
-    assert not drive(run_of(CORRIDOR, "mc"), RIGHT, RIGHT).q.any()
+    assert not drive(run_of(CORRIDOR, "mc"), RIGHT, RIGHT).written.any()
 
 
 def test_mc_softmax_adds_the_counts():
@@ -116,8 +116,8 @@ def test_a_trace_carries_the_error_back_and_ends_with_the_episode(algo):
 def test_exploring_cuts_watkinss_trace():
     run = run_of(PRIZE, "q-lambda", alpha=0.5, lambda_=1)
     run.written[1, LEFT] = 0.1  # so → from there is not greedy
-    after_own_update = drive(run, RIGHT).q[0, RIGHT]
-    assert drive(run, RIGHT, RIGHT).q[0, RIGHT] == after_own_update
+    after_own_update = drive(run, RIGHT).written[0, RIGHT]
+    assert drive(run, RIGHT, RIGHT).written[0, RIGHT] == after_own_update
     assert run.written[1, RIGHT] > 0
 
 

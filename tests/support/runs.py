@@ -1,6 +1,7 @@
 """Short ways to make worlds, runs and results."""
 
 import json
+from itertools import cycle
 from typing import NamedTuple
 
 from click.testing import CliRunner
@@ -30,9 +31,9 @@ def setup_of(world, algo, **options):
     return configure(world, load_algorithm(algo), options)
 
 
-def run_of(world, algo, seed=0, **options):
+def run_of(world, algo, seed=0, episodes_kept=0, **options):
     setup = setup_of(world, algo, **options)
-    return start_run(setup, setup.algorithm, seed)
+    return start_run(setup, setup.algorithm, seed, episodes_kept)
 
 
 def timeline_of(world, algo, seed=0, **options):
@@ -93,3 +94,9 @@ def cli_json(*arguments):
     result = cli(*arguments, "--json")
     assert result.exit_code == 0, result.stderr
     return json.loads(result.stdout, parse_constant=refuse)
+
+
+def views_and_charts(frame):
+    """Each that its kind of run has, in as few pairs as can be."""
+    views, charts = frame.kind.views, frame.kind.charts
+    return list(zip(views, cycle(charts)))

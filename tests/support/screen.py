@@ -9,6 +9,7 @@ from textual import events
 from textual.keys import key_to_character
 
 from gridtui.engine.setup import load_algorithm
+from gridtui.engine.variations import Contender
 from gridtui.tui.app import GridApp
 from gridtui.tui.request import Request
 from gridtui.tui.screens.help import HelpScreen
@@ -73,6 +74,8 @@ class Viewer:
 async def viewing(world="windy", *algos, size=(80, 24), **request):
     world = load_world(world) if isinstance(world, str) else world
     algorithms = [load_algorithm(algo) for algo in algos]
+    if request.get("first_screen") == "race":
+        request.setdefault("racers", [Contender(algorithm, {}) for algorithm in algorithms])
     app = GridApp(Request(world, algorithms, **{"paused": True, **request}))
     async with app.run_test(size=size) as pilot:
         viewer = Viewer(pilot)

@@ -9,7 +9,6 @@ import sys
 
 import pytest
 
-from gridtui import catalog
 from tests.support.terminal import GRIDTUI, Terminal
 
 
@@ -262,7 +261,7 @@ def test_a_kiosk_visitor_can_use_every_screen_and_leaves_no_file(folder):
             ("xs", "epsilon decay"),
             ("sd", "driving"),
             ("dt", "race"),
-            ("ta", catalog.PLANNERS[0]),
+            ("ta", "Pick a learner"),
             ("am", "80% of 10 seeds"),
             ("g9999\r", "from 1 to 2,000"),
         ]:

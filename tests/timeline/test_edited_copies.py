@@ -84,8 +84,8 @@ def test_a_trace_is_followed_whatever_its_term_is_called(folder):
 @pytest.mark.parametrize(
     ("change", "says"),
     [
-        (('terms["g"]', 'terms["h"]'), "KeyError: 'h'"),
-        (("    if not updates:", "    return 'words'\n    if not updates:"), "return an Aside"),
+        (("flowing_back(updates)", "updates[0].terms['h']"), "KeyError: 'h'"),
+        (("return flowing_back(updates)", "return 'words'"), "return an Aside"),
     ],
 )
 def test_a_fault_in_an_aside_is_told_and_does_not_stop_the_run(folder, change, says):

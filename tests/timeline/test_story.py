@@ -41,7 +41,7 @@ def driven(world, algo, *actions):
 
 @settings(max_examples=150)
 @given(
-    st.sampled_from(["windy", "maze", "frozen-lake", "teleport"]),
+    st.sampled_from(["windy", "maze", "frozen-lake", "teleport", "book-grid", "random-walk"]),
     st.sampled_from(catalog.LEARNERS),
     st.integers(1, 400),
     st.booleans(),
@@ -59,11 +59,12 @@ def test_the_numbers_in_an_explanation_produce_the_value_in_the_table(world, alg
         if algo == "double-q":  # the table on screen is the mean of two
             table[update.state, update.action] += (update.new - update.old) / 2
         else:
-            assert table[update.state, update.action] == update.old
-            table[update.state, update.action] = update.new
+            entry = update[: table.ndim]  # a table of V has no actions
+            assert table[entry] == update.old
+            table[entry] = update.new
     np.testing.assert_allclose(table, frame.known.written, atol=1e-12)
     assert frame.account.changed == set(
-        np.flatnonzero((frame.known.written != timeline.frame.known.written).any(axis=1))
+        np.nonzero(frame.known.written != timeline.frame.known.written)[0]
     )
     assert "WORKING" not in remark_of(frame) and "explain" not in remark_of(frame)
     if told := sum_of(frame):

@@ -147,6 +147,7 @@ async def test_no_sequence_of_keys_loses_an_edit(folder, seed):
             await viewer.press(key)
             now = session.world.drawing
             written = [p for p in folder.iterdir() if files.get(p) != p.stat().st_ino]
+            written = [path for path in written if "map =" in path.read_text()]  # not a policy
             has_opened = screen in ("WorldPicker", "Confirm") and not session.timeline.script
             if written:
                 assert load_world(written[0]).drawing == drawings[-1] == now
@@ -156,7 +157,12 @@ async def test_no_sequence_of_keys_loses_an_edit(folder, seed):
                 drawings, safe = [now] if has_opened else drawings, now
                 happened.add("given up" if was_asked else "opened")
             elif now != drawings[-1]:
-                assert screen == "EditorScreen", f"{key} changed the map from {screen}"
+                is_a_reward = (screen, key) == ("Prompt", "enter") and type(
+                    app.top
+                ).__name__ == "EditorScreen"
+                assert screen == "EditorScreen" or is_a_reward, (
+                    f"{key} changed the map from {screen}"
+                )
                 if key == "u":
                     drawings.pop()
                     assert now == drawings[-1]

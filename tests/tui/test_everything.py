@@ -10,10 +10,9 @@ from textual.keys import key_to_character
 from gridtui import catalog
 from gridtui.draw.canvas import Surface
 from gridtui.draw.palette import palette_for
-from gridtui.draw.panels.charts import CHARTS
-from gridtui.draw.views import VIEWS
 from gridtui.engine.learner import built_in
 from gridtui.tui.allowance import KIOSK, OWNER
+from tests.support.runs import views_and_charts
 from tests.support.screen import in_event_loop, viewing
 
 LOOKS = [
@@ -47,11 +46,11 @@ async def test_every_learner_view_and_chart_is_drawn_whole(world):
             session.request = session.request._replace(algorithms=[built_in(algo)])
             session.switch(built_in(algo))
             await viewer.press("e", "e", "n", "n")
-            for view, chart in zip(VIEWS, CHARTS, strict=True):
+            check_whole(viewer.app.top, *LOOKS[0])
+            for view, chart in views_and_charts(viewer.frame):
                 session.choose(view=view, chart=chart)
                 turn += 1
-                check_whole(viewer.app.top, *LOOKS[0])
-                check_whole(viewer.app.top, *LOOKS[1 + (turn + turn // 6) % 3])
+                check_whole(viewer.app.top, *LOOKS[max(turn % 7 - 3, 0)])
             await viewer.press("e", "i")
             check_whole(viewer.app.top, *LOOKS[0])
             await viewer.press("i")

@@ -193,3 +193,10 @@ async def test_picking_the_world_that_is_open_keeps_its_runs():
 async def test_the_gallery_shows_which_way_a_worlds_wind_blows():
     async with viewing(drawn("S.. ..G", "wind = [0, -1, 0]"), first_screen="gallery") as viewer:
         assert "⇣ wind" in viewer.text
+
+
+@in_event_loop
+async def test_a_page_key_does_no_harm_in_a_list_that_has_no_room():
+    async with viewing(size=(1, 1)) as viewer:
+        await viewer.press("w", "down", "pagedown", "pageup")
+        assert viewer.app.top.picked == "maze"

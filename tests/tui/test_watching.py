@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from gridtui.draw.panels.charts import CHARTS
 from gridtui.draw.views import VIEWS
 from gridtui.tui.allowance import KIOSK
 from gridtui.worlds import load_world
@@ -139,7 +138,14 @@ async def test_inspecting_shows_learned_and_exact_values_visits_and_landings():
 @in_event_loop
 async def test_each_view_and_chart_differs_and_the_keys_come_round():
     async with viewing(episode=60) as viewer:
-        for key, amount in (("v", len(VIEWS)), ("c", len(CHARTS)), ("p", 2), ("f", 2), ("l", 2)):
+        kind = viewer.frame.kind
+        for key, amount in (
+            ("v", len(kind.views)),
+            ("c", len(kind.charts)),
+            ("p", 2),
+            ("f", 2),
+            ("l", 2),
+        ):
             seen = []
             for _ in range(amount):
                 assert viewer.picture not in seen
@@ -295,7 +301,7 @@ async def test_a_planner_is_spoken_of_in_sweeps():
         await viewer.press("g")
         await viewer.type("178")
         assert "Done: the values settled after 178 sweeps" in viewer.text
-        assert "The policy is stable." in viewer.text
+        assert "The policy is stable, after 1 improvement." in viewer.text
 
 
 @in_event_loop

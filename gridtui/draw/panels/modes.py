@@ -41,10 +41,12 @@ class SettingsPanel(NamedTuple):
 class ToolsPanel(NamedTuple):
     cell: Cell
     tools: tuple[Key, ...]
+    fact: str = ""  # about the cell
 
     def lines(self, frame: Frame, width: int, palette: Palette) -> list[Line]:
         tools = [
             [(Button(f"{name} ", action), palette.accent), (Button(does, action), palette.text)]
             for name, does, action in self.tools
         ]
-        return [[("Cell ({},{})".format(*self.cell), palette.strong)], *pack(tools, width)]
+        title = [("Cell ({},{})".format(*self.cell), palette.strong)]
+        return [justify(title, [(self.fact, palette.text)], width), *pack(tools, width)]

@@ -55,6 +55,10 @@ def _forms(amount: float) -> list[str]:
 class ValueTable(CellTable):
     """One cell's value, the true one, and what the policy does there."""
 
+    def source_line(self, width: int) -> Line:
+        """Not for a sweep, which learns from every move at once."""
+        return [] if self.worked and self.worked.by_move is not None else super().source_line(width)
+
     def _numbers(self, width: int, is_tall: bool) -> list[Line]:
         frame, state, palette, answer = self.frame, self.state, self.palette, self.exact.answer
         stage, value = frame.stage, float(frame.known.written[state])

@@ -79,8 +79,9 @@ def show_window(window: Episode, n: int, updates: list[Update], noun: str) -> As
     held = window.states[: window.length[0]].tolist()
     states = [update.state for update in updates] + held
     text = f"Each {noun} waits for {count(n, 'reward')}; the window now holds {len(held)}."
-    if len(updates) > 1 and not held:
+    is_flushed = len(updates) > 1 and not held
+    if is_flushed:
         flushed = min(len(updates), n)  # a driven step also makes the update that waited
         text = f"No more rewards will come, so all {flushed} {noun}s in the window are updated."
     glow = {state: (k + 1) / len(states) for k, state in enumerate(states)}
-    return Aside(text, glow, glow_name="waiting for an update")
+    return Aside(text, glow, is_deferred=is_flushed, glow_name="waiting for an update")

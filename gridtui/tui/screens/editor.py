@@ -125,7 +125,7 @@ class EditorScreen(DashboardScreen):
         await super().action_close()
 
     async def action_save(self) -> None:
-        world = self.session.world
+        world = self.session.world_to_save
         if world.obstacle and world.asked_gamma == 1:
             await self.app.push_screen(Refusal(self, f"Not saved: {world.obstacle}."))
             return

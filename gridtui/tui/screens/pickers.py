@@ -99,6 +99,11 @@ class Picker(Dialog):
         if event.option_index == self._pressed_on:
             self.app.post_message(events.Key("enter", None))
 
+    async def press(self, key: str) -> None:
+        has_no_pages = not self.widget.scrollable_content_region  # Textual would fail to find one
+        if not (has_no_pages and key in ("pageup", "pagedown")):
+            await super().press(key)
+
     def action_select(self, by: int) -> None:
         if by < 0:
             self.widget.action_cursor_up()

@@ -57,18 +57,19 @@ class SettingsScreen(DashboardScreen):
 
     def view_state(self) -> ViewState:
         option = ADJUSTABLE[self._picked]
+        meaning = f"{option.help[0].upper()}{option.help[1:]}."
         how = "Arrows switch it." if option.kind.choices else "Arrows, or type a number."
         shown = replace(
             super().view_state(),
             mode="settings",
             panel=SettingsPanel(self._values, self._picked, self._typed),
-            guide=f"{option.help[0].upper()}{option.help[1:]}. {how}",
+            guide=f"{meaning} {how}",
         )
-        # A rule changes the answer at once, and a learner only slowly.
-        if self._picked in RULES and not self._has_chosen_a_view:
+        # These change the answer at once, and a learner only slowly.
+        if self._picked in (*RULES, "gamma") and not self._has_chosen_a_view:
             truth = self.frame.setup.task.truth
             what = "optimal moves" if truth == "optimal" else "true values"
-            return replace(shown, view=truth, guide=f"The map shows the {what}. {how}")
+            return replace(shown, view=truth, guide=f"{meaning} The map shows the {what}.")
         return shown
 
     def action_next_view(self, by: int) -> None:

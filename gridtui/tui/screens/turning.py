@@ -9,13 +9,14 @@ from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
 from gridtui.exact import Policy
 from gridtui.exact.turning import arrows_of, improved, next_arrow, with_arrow
-from gridtui.files import replacing
 from gridtui.tui.screens.base import HELP, QUIT, key
 from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen, cursor_keys
 from gridtui.tui.screens.playback import PLAY, STEP
 from gridtui.tui.screens.prompt import ask_for_a_file
 from gridtui.tui.session import Session
-from gridtui.worlds.policy_file import ANY, format_policy
+from gridtui.words import number
+from gridtui.worlds.names import policy_name
+from gridtui.worlds.policy_file import ANY
 
 YOURS = "yours"
 
@@ -45,7 +46,9 @@ class TurningScreen(DashboardScreen):
         self._view_before, self._news = session.chosen.view, ""
         session.choose(view="true", shows_policy=True)
         if session.chosen.cursor is None:
-            self.action_move_cursor(0, 0)
+            stage, focus = self.frame.stage, self.frame.focus
+            cells = (at for at in (*focus, *stage.starts.tolist()) if not stage.last_cells[at])
+            session.choose(cursor=next(cells, focus[0]), move=None)
 
     @property
     def _state(self) -> int:
@@ -65,8 +68,14 @@ class TurningScreen(DashboardScreen):
         guide = (
             "Turn the policy's arrows. These are its true values." if shown.view == "true" else ""
         )
-        panel = ToolsPanel(divmod(self._state, self.frame.stage.width), tools)
+        panel = ToolsPanel(divmod(self._state, self.frame.stage.width), tools, self._true_value())
         return replace(shown, mode="turning", panel=panel, guide=self._news or guide)
+
+    def _true_value(self) -> str:
+        answer, stage = self.session.exact(self.frame).answer, self.frame.stage
+        if not (answer and stage.active[self._state]):
+            return ""
+        return f"true {number(float(stage.without_dust(answer.values[self._state])))}"
 
     def clear_notice(self) -> None:
         super().clear_notice()
@@ -109,11 +118,12 @@ class TurningScreen(DashboardScreen):
 
     async def action_save(self) -> None:
         def write(path: Path) -> None:
-            with replacing(path) as draft:
-                draft.write_text(format_policy(self._arrows, self.frame.stage), encoding="utf-8")
+            self.session.save_policy(self._arrows, path)
             self._news = f"Saved. Use it with --policy {path}."
+            if self.frame.setup.gamma == 1 and not self.frame.setup.task.must_finish:
+                self._news = f"Saved as {path}. It need never end, so use it with --gamma below 1."
 
-        await ask_for_a_file(self, f"{Path(self.session.name).stem}-policy.txt", write)
+        await ask_for_a_file(self, policy_name(self.session.name), write)
 
     async def action_close(self) -> None:
         self.session.choose(cursor=None, view=self._view_before)
