@@ -59,6 +59,8 @@ class _Dashboard:
         layer = self._view
         if self.regions.line_rows or not layer.caption:  # otherwise the digits were asked for
             layer = layer.in_cells_of(self.regions.geometry)
+        if not self.shown.shows_mistakes:
+            layer = layer._replace(wrong=None)
         return layer if self.shown.shows_policy else layer._replace(arrows=None, wrong=None)
 
     @cached_property
@@ -191,7 +193,12 @@ class _Dashboard:
         scale = [line for line in [legend.scale_line(self.layer, width, palette)] if line]
         if self.shown.panel:
             counts = facts.counts(frame, width, palette, most_settings=0)
-            return [counts, self.shown.panel.lines(frame, width, palette), paths[:3], scale]
+            return [
+                counts,
+                self.shown.panel.lines(width, rows - len(counts), palette),
+                paths[:3],
+                scale,
+            ]
 
         table = panels_for(frame).table(frame, self.exact, self.worked, self.inspected, palette)
         numbers = table.lines(width, is_tall=rows > 36)

@@ -72,7 +72,7 @@ class Transport(NamedTuple):
 class ModePanel(Protocol):
     """What a mode, such as the editor, puts in the panel."""
 
-    def lines(self, frame: Frame, width: int, palette: Palette) -> list[Line]: ...
+    def lines(self, width: int, rows: int, palette: Palette) -> list[Line]: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,6 +83,7 @@ class ViewState:
     view: str = "policy"
     chart: str = "steps"
     shows_policy: bool = True
+    shows_mistakes: bool = True  # beside the optimal moves
     full_chart: bool = False
     cursor: int | None = None
     move: int | None = None  # of the inspected cell; None for its greedy one

@@ -225,3 +225,10 @@ async def test_a_race_from_the_screen_keeps_to_the_task():
         await viewer.press("pagedown", "pagedown")
         assert viewer.text.count("Episode 3 ") == 2  # the very same walks
         assert "TD(0)" in viewer.text and "n-step TD" in viewer.text and "Sarsa" not in viewer.text
+
+
+@in_event_loop
+async def test_in_the_smallest_window_every_setting_can_be_seen():
+    async with viewing("windy", "dyna-q-plus", size=(60, 20), episode=200) as viewer:
+        await viewer.press("s", "up")
+        assert "step reward" in viewer.text

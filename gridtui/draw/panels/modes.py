@@ -7,7 +7,6 @@ from gridtui.draw.palette import Palette
 from gridtui.draw.panels.bars import Key
 from gridtui.draw.text import justify, pack
 from gridtui.settings import ADJUSTABLE, OptionValues, rounded
-from gridtui.timeline import Frame
 from gridtui.worlds.layout import Cell
 
 
@@ -16,8 +15,10 @@ class SettingsPanel(NamedTuple):
     picked: str
     typed: str
 
-    def lines(self, frame: Frame, width: int, palette: Palette) -> list[Line]:
-        return [self._line(name, width, palette) for name in self.values]
+    def lines(self, width: int, rows: int, palette: Palette) -> list[Line]:
+        names = list(self.values)
+        first = max(names.index(self.picked) + 1 - rows, 0)  # in a low window, the list scrolls
+        return [self._line(name, width, palette) for name in names[first : first + rows]]
 
     def _line(self, name: str, width: int, palette: Palette) -> Line:
         symbol, pick = ADJUSTABLE[name].symbol, f"pick_setting('{name}')"
@@ -43,7 +44,7 @@ class ToolsPanel(NamedTuple):
     tools: tuple[Key, ...]
     fact: str = ""  # about the cell
 
-    def lines(self, frame: Frame, width: int, palette: Palette) -> list[Line]:
+    def lines(self, width: int, rows: int, palette: Palette) -> list[Line]:
         tools = [
             [(Button(f"{name} ", action), palette.accent), (Button(does, action), palette.text)]
             for name, does, action in self.tools

@@ -49,6 +49,8 @@ def errors(frame: Frame, exact: Exact, width: int, palette: Palette) -> list[Lin
 
 
 def _forms(amount: float) -> list[str]:
+    if math.isnan(amount):  # there is no finite true value to be off from
+        return ["none"]
     return [number(amount), squeezed(amount, 6)]
 
 

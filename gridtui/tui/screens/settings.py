@@ -69,7 +69,8 @@ class SettingsScreen(DashboardScreen):
         if self._picked in (*RULES, "gamma") and not self._has_chosen_a_view:
             truth = self.frame.setup.task.truth
             what = "optimal moves" if truth == "optimal" else "true values"
-            return replace(shown, view=truth, guide=f"{meaning} The map shows the {what}.")
+            guide = f"{meaning} The map shows the {what}."
+            return replace(shown, view=truth, shows_mistakes=False, guide=guide)
         return shown
 
     def action_next_view(self, by: int) -> None:
