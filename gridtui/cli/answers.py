@@ -6,7 +6,7 @@ from gridtui.cli.options import Given, settings_in
 from gridtui.cli.printing import page_for, print_json
 from gridtui.engine.learner import built_in
 from gridtui.engine.planner_run import PlannerRun
-from gridtui.engine.solving import after_sweeps, exact_answer, planner_run
+from gridtui.engine.solving import after_sweeps, exact_answer, planner_run, sweeps_to_settle
 from gridtui.report.solving import (
     print_settling,
     print_solution,
@@ -14,7 +14,7 @@ from gridtui.report.solving import (
     solution_record,
     sweeps_record,
 )
-from gridtui.settings import MOST_SWEEPS, flag
+from gridtui.settings import flag
 from gridtui.worlds import load_world
 
 
@@ -29,7 +29,7 @@ def print_answer(given: Given) -> None:
 def _print_exact(given: Given, run: PlannerRun) -> None:
     answers = [exact_answer(run, stage) for stage in run.setup.world.stages]
     if given["algo"]:
-        run.advance(MOST_SWEEPS)
+        run.advance(sweeps_to_settle(run))
     if given["json"]:
         record = solution_record(run.setup.task, answers)
         if given["algo"]:

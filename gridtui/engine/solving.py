@@ -8,8 +8,11 @@ from gridtui.engine.planner_run import PlannerRun
 from gridtui.engine.setup import configure, load_algorithm
 from gridtui.errors import InputError
 from gridtui.exact import Answer, solve
-from gridtui.settings import OptionValues
+from gridtui.settings import MOST_SWEEPS, OptionValues
 from gridtui.worlds import Stage, World
+
+MOST_EVALUATING_SWEEPS = 300_000
+MOST_VALUES_SWEPT = 200_000_000
 
 
 def planner_run(
@@ -42,6 +45,13 @@ def exact_answer(run: PlannerRun, stage: Stage) -> Answer:
         return solve(stage, run.setup.gamma, run.setup.policy)
     except InputError as error:
         raise InputError(f"{run.setup.world.name}: {error}") from None
+
+
+def sweeps_to_settle(run: PlannerRun) -> int:
+    """The most to allow. A random policy needs many in a small world, and too many in a large."""
+    if run.setup.policy:
+        return min(MOST_EVALUATING_SWEEPS, MOST_VALUES_SWEPT // run.stage.size)
+    return MOST_SWEEPS
 
 
 def after_sweeps(run: PlannerRun, counts: Sequence[int]) -> dict[int, Answer]:
