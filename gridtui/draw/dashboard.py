@@ -1,8 +1,9 @@
 """The main screen: the headline, the grid, the panel beside it, the story and the chart."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from gridtui.draw.canvas import Canvas, Line, Surface
 from gridtui.draw.grid import draw_grid
@@ -41,8 +42,7 @@ def state_at(
     return None if cell is None else frame.stage.state(cell)
 
 
-@dataclass(eq=False, repr=False)
-class _Dashboard:
+class _Dashboard(Struct, eq=False, dict=True):
     """One picture in the making."""
 
     frame: Frame

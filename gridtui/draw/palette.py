@@ -1,10 +1,11 @@
 """Every colour has a name here, and one meaning. Designed for the 256 that cross SSH."""
 
-from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
 from rich.color import blend_rgb
 from rich.style import Style
 
@@ -38,8 +39,7 @@ def on_ground(ink: Ink, bg: Colour) -> Ink:
     return ink._replace(bg=bg)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Palette:
+class Palette(Struct, frozen=True, eq=False):
     """The defaults are for a terminal without colour, where shape carries the meaning."""
 
     ascii: bool = False

@@ -1,8 +1,9 @@
 """What is drawn besides the frame. A picture depends on these and on nothing else."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
+
+from msgspec import Struct, field
 
 from gridtui.arrays import Floats, Ints
 from gridtui.draw.canvas import Line
@@ -41,8 +42,7 @@ class Exact(NamedTuple):
         return self.of_learner if isinstance(self.of_learner, Answer) else None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class OtherSeeds:
+class OtherSeeds(Struct, frozen=True, eq=False):
     """How other seeds did."""
 
     steps: Ints  # [run, episode]
@@ -75,8 +75,7 @@ class ModePanel(Protocol):
     def lines(self, width: int, rows: int, palette: Palette) -> list[Line]: ...
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ViewState:
+class ViewState(Struct, frozen=True, eq=False):
     """How a frame is to be shown."""
 
     # What the user has chosen:
@@ -89,7 +88,7 @@ class ViewState:
     move: int | None = None  # of the inspected cell; None for its greedy one
 
     # What is going on round the run:
-    transport: Transport = Transport()  # noqa: RUF009 (it is immutable)
+    transport: Transport = Transport()
     mode: str = ""
     panel: ModePanel | None = None
     alarm: str = ""  # a refusal, or a fault

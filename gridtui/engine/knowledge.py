@@ -1,15 +1,14 @@
 """What a learner or a planner knows at one moment, in the form that is drawn and reported."""
 
-from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
+from msgspec import Struct
 
 from gridtui.arrays import Flags, Floats
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Knowledge:
+class Knowledge(Struct, frozen=True, eq=False):
     """What a run has learned so far."""
 
     written: Floats  # the table that its updates change: Q or θ [state, action], or V [state]

@@ -1,11 +1,12 @@
 """A learner's file, as the engine sees it. docs/learners.md describes each part."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import Any, ClassVar
+
+from msgspec import Struct
 
 from gridtui import catalog
 from gridtui.errors import InputError, nearest
@@ -51,8 +52,7 @@ def _never(memory: Table) -> bool:
     return False
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Algorithm:
+class Algorithm(Struct, frozen=True, eq=False):
     """What learners and planners have in common."""
 
     HOOKS: ClassVar[tuple[str, ...]]  # the functions that its file may define
@@ -95,8 +95,7 @@ class Algorithm:
         return ""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Planner(Algorithm):
+class Planner(Algorithm, frozen=True):
     """It is given the rules, and sweeps."""
 
     HOOKS = ("sweep",)
@@ -104,8 +103,7 @@ class Planner(Algorithm):
     sweep: Callable[[Plan, Stage, float], tuple[Floats, Floats | None]]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Learner(Algorithm):
+class Learner(Algorithm, frozen=True):
     """It learns from the steps that it makes."""
 
     HOOKS = (
@@ -116,10 +114,10 @@ class Learner(Algorithm):
     learn: Callable[[Any, Settings, Move, Generator], None]
     looks_ahead: bool = False
     working: str = ""
-    new_memory: Callable[[Flags, Settings, Generator], Any] = field(default=new_table)
-    choose: Callable[[Any, Settings, int, Generator], int] = field(default=epsilon_greedy)
-    end_episode: Callable[[Any, Settings], None] = field(default=_do_nothing)
-    has_settled: Callable[[Any], bool] = field(default=_never)
+    new_memory: Callable[[Flags, Settings, Generator], Any] = new_table
+    choose: Callable[[Any, Settings, int, Generator], int] = epsilon_greedy
+    end_episode: Callable[[Any, Settings], None] = _do_nothing
+    has_settled: Callable[[Any], bool] = _never
     policy: Callable[[Any], Floats] | None = None
     state_values: Callable[[Any], Floats] | None = None
     aside: Callable[[Any, Settings, list[Update]], Aside] | None = None

@@ -2,11 +2,11 @@
 
 import math
 from copy import deepcopy
-from dataclasses import replace
 from functools import partial, total_ordering, wraps
 from typing import Any, NoReturn
 
 import numpy as np
+from msgspec.structs import replace
 
 from gridtui.engine.blame import Hook, blame
 from gridtui.engine.learner import Algorithm, Learner, Planner

@@ -3,13 +3,13 @@
 import sys
 import threading
 import traceback
-from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from gridtui.engine.blame import Hook, blame
 from gridtui.engine.learner import Algorithm, describe

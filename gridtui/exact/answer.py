@@ -1,12 +1,11 @@
 """What is known exactly of a policy: the optimal one, or one that is given."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from gridtui.arrays import Flags, Floats
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Answer:
+class Answer(Struct, frozen=True, eq=False):
     """For a given policy, the three tables of moves all hold its own."""
 
     values: Floats  # [state]; infinite where the costs, or the rewards, need never end

@@ -1,10 +1,10 @@
 """What a learner is asked to do: find a good policy, or the values of one that it is given."""
 
 import math
-from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
+from msgspec import Struct
 
 from gridtui.errors import InputError
 from gridtui.exact import Answer, Policy, answer_or_reason, moves_of
@@ -13,8 +13,7 @@ from gridtui.worlds import Stage, World
 from gridtui.worlds.stage import Rewards
 
 
-@dataclass(frozen=True, repr=False)
-class Task:
+class Task(Struct, frozen=True):
     """Control. All learners are judged by one discount, whatever they learn with."""
 
     name: ClassVar[str] = "control"  # the screen and the reports have a part for each task
@@ -52,10 +51,12 @@ class Task:
         return "steps" if self.only_steps_count else "return"
 
 
-class Prediction(Task):
+class Prediction(Task, frozen=True):
     """To learn the values of `policy`."""
 
-    name, truth = "prediction", "true"
+    name: ClassVar[str] = "prediction"
+    truth: ClassVar[str] = "true"
+
     policy: Policy
 
     def check(self) -> None:

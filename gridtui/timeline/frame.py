@@ -1,11 +1,11 @@
 """One moment of a run: all that a screen may draw."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from msgspec import Struct, field
 
 from gridtui.arrays import Flags, Floats, Ints
 from gridtui.engine.knowledge import Knowledge
@@ -38,8 +38,7 @@ class Solutions(NamedTuple):
     exploring: Answer | None  # the best that it can do while it explores, if it aims at that
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class RunKind:
+class RunKind(Struct, frozen=True, eq=False):
     """How one kind of run is spoken of, and what can be done with it."""
 
     step_name: str
@@ -103,8 +102,7 @@ class Past(NamedTuple):
     first: Milestone | None  # of the first episode, which thinning leaves out of the others
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Frame:
+class Frame(Struct, frozen=True, eq=False, dict=True):
     """Nothing in it changes, whatever the run does next."""
 
     kind: RunKind
@@ -119,7 +117,7 @@ class Frame:
     episode: int  # the one on screen; an episode's last step still belongs to it
     is_opening: bool  # nothing has happened yet in that episode
     subject: int  # the state whose numbers are most worth showing
-    aside: Aside = Aside("")  # noqa: RUF009 (it is immutable)
+    aside: Aside = Aside("")
     has_asides: bool = True  # whether its learner has a remark on most steps
     last_updates: tuple[Update, ...] = ()  # one of each of the last few steps, the newest first
 

@@ -4,16 +4,14 @@ Milestones are kept after each of the first 256 episodes, then every 2nd up to 5
 up to 1,024, and so on. Which ones a chart uses depends on the episode count alone.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 LARGE_WORLD = 4096  # states; beyond this, a quarter as many milestones
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Milestone:
+class Milestone(Struct, frozen=True, eq=False):
     """A run as it stood at the end of an episode."""
 
     episodes: int

@@ -1,9 +1,9 @@
 """A learner's step in words: the move, its update with the real numbers, and what else to know."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from gridtui.engine.learner import plain_rule
 from gridtui.engine.run import Taken
@@ -35,8 +35,7 @@ class OpeningAccount(NamedTuple):
         return _why_no_learning(frame) or self.caveat
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class StepAccount:
+class StepAccount(Struct, frozen=True, eq=False):
     """All that there is to tell of one step."""
 
     taken: Taken

@@ -2,10 +2,10 @@
 
 import time
 from copy import copy
-from dataclasses import replace
 from typing import Self
 
 import numpy as np
+from msgspec.structs import replace
 
 from gridtui.arrays import Floats
 from gridtui.engine.knowledge import rows_differ

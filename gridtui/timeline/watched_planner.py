@@ -1,10 +1,10 @@
 """A planner, as a timeline plays it. Each sweep counts as a step, and as an episode."""
 
 from copy import copy
-from dataclasses import replace
 from typing import Self
 
 import numpy as np
+from msgspec.structs import replace
 
 from gridtui.arrays import Floats
 from gridtui.engine.learner import Planner

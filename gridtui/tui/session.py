@@ -1,9 +1,10 @@
 """What is being watched, and how it is shown. It outlives any one screen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from gridtui.draw.state import Exact, ViewState
 from gridtui.engine.learner import Algorithm

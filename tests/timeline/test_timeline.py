@@ -1,12 +1,12 @@
 import tracemalloc
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
 from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import Struct
 
 import gridtui
 from gridtui import catalog
@@ -60,8 +60,8 @@ def as_data(thing):
     """In a form that NumPy can compare."""
     if isinstance(thing, Stage):  # an edited world's tables are built again when needed
         return thing.layout, thing.since
-    if is_dataclass(thing):
-        return {field.name: as_data(getattr(thing, field.name)) for field in fields(thing)}
+    if isinstance(thing, Struct):
+        return {name: as_data(getattr(thing, name)) for name in thing.__struct_fields__}
     return [as_data(part) for part in thing] if isinstance(thing, tuple) else thing
 
 

@@ -1,8 +1,8 @@
 """What the screens for watching, tuning, driving and editing share: views, charts, a cursor."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from msgspec.structs import replace
 from textual import events
 from textual.binding import Binding
 

@@ -1,7 +1,8 @@
 """Driving: the user takes the place of `choose`, and the learner learns from their moves."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from gridtui.draw.panels.bars import Key
 from gridtui.draw.state import ViewState

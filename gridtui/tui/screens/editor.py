@@ -1,8 +1,9 @@
 """Editing the world while the learner carries on in it."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from gridtui.draw.panels.bars import Key
 from gridtui.draw.panels.modes import ToolsPanel

@@ -1,7 +1,8 @@
 """A race: several learners on one seed and one clock."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from gridtui import catalog
 from gridtui.draw.canvas import Canvas, Surface

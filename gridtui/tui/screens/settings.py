@@ -1,7 +1,6 @@
 """Changing settings in the middle of a run."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from textual import events
 
 from gridtui.draw.panels.modes import SettingsPanel

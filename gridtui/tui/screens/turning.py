@@ -1,7 +1,8 @@
 """Turning the arrows of a given policy, while its true values follow."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from gridtui.draw.panels.bars import Key
 from gridtui.draw.panels.modes import ToolsPanel
