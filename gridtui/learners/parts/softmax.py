@@ -35,7 +35,7 @@ def refresh_policy(policy: Floats, memory: Table, state: int) -> None:
 def draw_action(policy: Floats, memory: Table, state: int, rng: Generator) -> int:
     """A move drawn from the softmax of θ as it stands."""
     refresh_policy(policy, memory, state)
-    return draw_kept_action(policy, memory, state, rng)
+    return _drawn_and_noted(policy, memory, state, rng)
 
 
 @kernel
@@ -46,6 +46,11 @@ def draw_kept_action(policy: Floats, memory: Table, state: int, rng: Generator) 
         is_stale |= (policy[state, action] > 0) != memory.offered[state, action]
     if is_stale:
         refresh_policy(policy, memory, state)
+    return _drawn_and_noted(policy, memory, state, rng)
+
+
+@kernel
+def _drawn_and_noted(policy: Floats, memory: Table, state: int, rng: Generator) -> int:
     choice = draw_from(policy, memory.offered, state, rng)
     note_choice("drawn, π = {:.2f}", policy[state, choice])
     return choice
