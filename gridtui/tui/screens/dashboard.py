@@ -8,6 +8,7 @@ from textual.binding import Binding
 
 from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.dashboard import draw_dashboard, state_at
+from gridtui.draw.panels.bars import Key
 from gridtui.draw.state import ViewState
 from gridtui.timeline import Frame
 from gridtui.tui.screens.base import key
@@ -53,6 +54,14 @@ class DashboardScreen(PlaybackScreen):
             shown = self.frame, self.session.exact(self.frame), self.view_state(), self._surface
             self.click_cell(state_at(*shown, event.screen_x, event.screen_y))
         return False
+
+    def tools(self, *actions: str) -> tuple[Key, ...]:
+        """The keys of these actions, for the panel."""
+        return tuple(
+            Key(binding.key_display or "", binding.tooltip.partition(" (")[0], binding.action)
+            for binding in self.allowed_keys()
+            if binding.tooltip and binding.action.startswith(actions)
+        )
 
     def click_cell(self, state: int | None) -> None:
         """A click on a cell, or with None beside the grid."""

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from gridtui.draw.panels.bars import Key
 from gridtui.draw.panels.modes import ToolsPanel
 from gridtui.draw.state import ViewState
 from gridtui.settings import AMOUNT, written
@@ -65,11 +64,7 @@ class EditorScreen(DashboardScreen):
         return divmod(self.session.chosen.cursor or 0, self.session.frame.stage.width)
 
     def view_state(self) -> ViewState:
-        tools = tuple(
-            Key(binding.key_display or "", binding.tooltip.partition(" (")[0], binding.action)
-            for binding in self.allowed_keys()
-            if binding.tooltip and binding.action.startswith(("paint", "wind", "thin", "reward"))
-        )
+        tools = self.tools("paint", "wind", "thin_wall", "reward")
         return replace(
             super().view_state(),
             mode="editing",

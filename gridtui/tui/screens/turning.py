@@ -4,7 +4,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from gridtui.draw.panels.bars import Key
 from gridtui.draw.panels.modes import ToolsPanel
 from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
@@ -60,11 +59,7 @@ class TurningScreen(DashboardScreen):
         return arrows_of(self.frame.stage, self.frame.greedy)
 
     def view_state(self) -> ViewState:
-        tools = tuple(
-            Key(binding.key_display or "", binding.tooltip.partition(" (")[0], binding.action)
-            for binding in self.allowed_keys()
-            if binding.tooltip and binding.action.startswith(("rot", "point", "at_", "improve"))
-        )
+        tools = self.tools("rotate", "point", "at_random", "improve")
         shown = super().view_state()
         guide = (
             "Turn the policy's arrows. These are its true values." if shown.view == "true" else ""
