@@ -19,6 +19,11 @@ class Knowledge(Struct, frozen=True, eq=False):
     first_values: Floats | None = None  # V before it had learned anything, in prediction
 
     @property
+    def is_only_of_values(self) -> bool:
+        """As with a user's learner that keeps V, but does not say that it `LEARNS` it."""
+        return self.policy is None and bool(self.valued.any()) and not self.learned.any()
+
+    @property
     def table(self) -> Floats:
         """What greedy moves are read from."""
         return self.written if self.policy is None else self.policy

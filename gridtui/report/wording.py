@@ -9,7 +9,7 @@ from gridtui.arrays import Floats, Ints
 from gridtui.experiment import Job, Results
 from gridtui.experiment.statistics import Estimate, estimate
 from gridtui.judging import Walk
-from gridtui.timeline.phrases import DIVERGENCE
+from gridtui.timeline.phrases import DIVERGENCE, ONLY_VALUES
 from gridtui.words import count, in_full, number
 from gridtui.worlds import Stage
 
@@ -60,6 +60,8 @@ def remarks(results: Results) -> list[str]:
         said.append(DIVERGENCE.format(" in some runs" if job.runs > 1 else ""))
     if job.setup.policy and (results.first_error == results.final_error).all():
         said.append("Its error never changed.")
+    if results.first_run.knowledge.is_only_of_values:
+        said.append(ONLY_VALUES)
     if job.setup.caveat:
         said.append(job.setup.caveat)
     return said

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 Role = Literal["text", "faint", "strong", "changed", "source", "path", "agent", "goal", "hazard"]
 
 
+ONLY_VALUES = 'Only its V changes. To have that scored, put LEARNS = "V" and use memory.v.'
 DIVERGENCE = "The values have diverged{}: each update overshoots. Lower α, or λ."
 
 

@@ -12,7 +12,7 @@ from gridtui.learners import NONE, Aside, Floats, Update
 from gridtui.learners.parts.choosing import EXPLORING, GREEDY
 from gridtui.timeline.frame import Entry, Frame, WorkedUpdate
 from gridtui.timeline.move_words import move_in_words
-from gridtui.timeline.phrases import DIVERGENCE, Part, Phrase, phrase
+from gridtui.timeline.phrases import DIVERGENCE, ONLY_VALUES, Part, Phrase, phrase
 from gridtui.timeline.workings import PLAIN_WORKING, flaw_in, future_in, plain_update, sums_of
 from gridtui.words import count
 
@@ -162,6 +162,8 @@ class StepAccount(Struct, frozen=True, eq=False):
         ignores_alpha = frame.options.get("sample_average")
         if frame.options.get("alpha") == 0 and not (self.changed or ignores_alpha):
             return "α is 0, so no update changes anything."
+        if frame.known.is_only_of_values:
+            return ONLY_VALUES
         is_waiting = not (self.updates or self._is_deferred)
         if self.aside and (self.changed or is_waiting):
             return self.aside.text

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ _ARROWS = "".join(way.arrow for way in DIRECTIONS)
 _TYPED = "^>v<"
 _OTHER_FORMS = (_TYPED, "^>V<", "▲►▼◄", "▴▶▾◀", "⬆➡⬇⬅", "⇧⇨⇩⇦")
 _HOW = f"draw the map with one of ^ > v < or an arrow in each cell, or {ANY} for a random move"
+_read_once = cache(read_text)  # for a pipe, from which several runs may want their policy
 
 
 def read_policy(name: str, stage: Stage) -> str:
@@ -27,7 +29,8 @@ def read_policy(name: str, stage: Stage) -> str:
     if not Path(name).exists():
         fix = nearest(name, map(str, POLICY.choices), "give random, optimal or a file's path")
         raise InputError(f"{name}: there is no such policy or file; {fix}")
-    return parse_policy(read_text(Path(name)), name, stage)
+    read = read_text if Path(name).is_file() else _read_once
+    return parse_policy(read(Path(name)), name, stage)
 
 
 def parse_policy(text: str, name: str, stage: Stage) -> str:

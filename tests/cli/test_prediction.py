@@ -1,6 +1,7 @@
 """Prediction, the knobs and sweeps, from the command line and from Python."""
 
 import csv
+import os
 import pickle
 import shlex
 from pathlib import Path
@@ -239,3 +240,27 @@ def test_a_slip_in_such_a_learner_is_named(folder, source, cause):
     Path("mine.py").write_text(source)
     with pytest.raises(gridtui.InputError, match=cause):
         gridtui.train("random-walk", "mine.py")
+
+
+def test_a_learner_that_keeps_v_on_the_side_is_told_how_to_have_it_scored(folder):
+    hooks = """
+from gridtui.learners import Memory, first_values
+
+def new_memory(offered, settings, rng):
+    q = first_values(offered, settings, rng)
+    return Memory(q, offered, q[:, 0].copy())
+
+def state_values(memory):
+    return memory.own
+"""
+    Path("mine.py").write_text(hooks + OWN.replace("memory.v", "memory.own"))
+    assert 'put LEARNS = "V"' in run("train corners --algo mine.py --episodes 3")
+
+
+def test_a_policy_from_a_pipe_serves_several_runs():
+    reading, writing = os.pipe()
+    os.write(writing, b"L>>>>>G")
+    os.close(writing)
+    records = json_of(f"compare random-walk --policy /dev/fd/{reading} --runs 1 --episodes 2")
+    os.close(reading)
+    assert [one["mean_steps"] for one in records] == [[3, 3]] * 3
