@@ -86,7 +86,9 @@ def _check_chart(kind: str | None, job: Job) -> None:
     if kind in ("error", "values") and not job.setup.policy:
         raise InputError(f"--chart {kind} is for prediction; use it with a learner such as td")
     if kind == "values" and not job.setup.world.stages[0].is_corridor:
-        raise InputError("--chart values is for a corridor, such as random-walk; use --chart error")
+        raise InputError(
+            "--chart values is for a corridor of several cells, like random-walk; use --chart error"
+        )
 
 
 @contextmanager

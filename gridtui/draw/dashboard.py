@@ -154,6 +154,8 @@ class _Dashboard(Struct, eq=False, dict=True):
             marks = marks._replace(glow=frame.aside.glow, tags=frame.aside.tags)
         if layer.caption or layer.has_numbers:
             marks = marks._replace(trail=(), tags={})
+        if layer.is_true:
+            marks = marks._replace(changed=None, sources=())
         if self._is_inspecting_a_move:
             assert self.inspected
             marks = marks._replace(landings=frame.stage.next_states(*self.inspected))

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -125,11 +126,15 @@ class Plot(Canvas):
 
     def draw_marks(self, marks: Sequence[tuple[float, str]]) -> None:
         texts = {self.column_at(x): text for x, text in marks}  # the last for each column
-        for column, text in texts.items():
-            for row in range(self.height):
-                self.put(column, row, glyphs.MARK, self.palette.accent)
-            fits_after = column + len(text) < self.width
-            self.put(column + 1 if fits_after else column - len(text), 0, text, self.palette.accent)
+        for column, row in product(texts, range(self.height)):
+            self.put(column, row, glyphs.MARK, self.palette.accent)
+        taken = set(texts)
+        for column, text in reversed(texts.items()):  # where they crowd, the latest are named
+            x = column + 1 if column + len(text) < self.width else column - len(text)
+            is_latest = len(taken) == len(texts)
+            if is_latest or taken.isdisjoint(range(x, x + len(text))):
+                self.put(x, 0, text, self.palette.accent)
+                taken.update(range(x, x + len(text)))
 
 
 def in_bars(series: Series, axes: Axes, columns: int) -> Series:

@@ -55,13 +55,8 @@ def draw_race(
 
     margin = 1 if surface.height > 30 else 0
     lines = wrap(news(shown, palette) or _standing(lanes, width, palette), width)
-    if (
-        frames[0].kind.has_path
-        and frames[0].stage.hazards.any()
-        and len(lines) == 1
-        and surface.height > 20
-    ):
-        lines.append(_why_behind(lanes, width, palette))
+    if len(lines) == 1 and surface.height > 20:
+        lines += _second_line(lanes, width, palette)
     canvas.write_lines(1, 1 + margin, lines)
     y = 1 + len(lines) + 2 * margin
     pictures = _draw_lanes(lanes, shown, surface._replace(height=surface.height - 1 - y))
@@ -104,6 +99,14 @@ def _standing(lanes: Sequence[Lane], width: int, palette: Palette) -> Line:
     return first_that_fits(
         [[*start, (" for ", ink), name(rest[0]), (".", ink)], [*start, (".", ink)]], width
     )
+
+
+def _second_line(lanes: Sequence[Lane], width: int, palette: Palette) -> list[Line]:
+    first = lanes[0].frame
+    if any(lane.frame.setup.task != first.setup.task for lane in lanes):
+        return [[("Their tasks differ, so a lead need not mean better learning.", palette.text)]]
+    may_fall = first.kind.has_path and first.stage.hazards.any()
+    return [_why_behind(lanes, width, palette)] if may_fall else []
 
 
 def _why_behind(lanes: Sequence[Lane], width: int, palette: Palette) -> Line:

@@ -55,6 +55,7 @@ class Layer(NamedTuple):
     table: Floats | None = None  # [state, action]: each shades its own side of the cell
     wrong: Flags | None = None  # [state, action]: greedy moves that are worse than the best
     is_optimal: bool = False  # its arrows are the optimal moves
+    is_true: bool = False  # its numbers are a policy's true values, which no update touches
 
     @property
     def has_numbers(self) -> bool:
@@ -187,7 +188,7 @@ def true(frame: Frame, answer: Answer | None) -> Layer:
     if answer is None:
         return _in_place_of(frame, answer, "The true values are not known.")
     caption = "The true values of this policy, worked out from the rules."
-    return true_layer(frame.stage, answer)._replace(caption=caption)
+    return true_layer(frame.stage, answer)._replace(caption=caption, is_true=True)
 
 
 def true_layer(stage: Stage, answer: Answer) -> Layer:

@@ -124,8 +124,8 @@ def load_policy(name: str, world: World) -> Policy:
     from gridtui.worlds.policy_file import parse_policy, read_policy
 
     if "\n" in name:  # from Python, the drawing itself
-        return Policy("drawn", parse_policy(name, "policy", world.stages[0]))
-    return Policy(name, read_policy(name, world.stages[0]))
+        return Policy("drawn", parse_policy(name, "policy", *world.stages))
+    return Policy(name, read_policy(name, *world.stages))
 
 
 def check_used(

@@ -4,6 +4,7 @@ import numpy as np
 
 from gridtui.arrays import Flags
 from gridtui.exact.answer import Answer
+from gridtui.exact.asking import answer_or_reason
 from gridtui.exact.given import Policy, drawn_moves
 from gridtui.exact.policies import best_values
 from gridtui.worlds import Stage
@@ -46,4 +47,15 @@ def improved(stage: Stage, arrows: str, answer: Answer) -> str:
         axis=1, keepdims=True
     )
     is_hopeless = np.isneginf(best)[:, None]
-    return arrows_of(stage, np.where(is_open | is_hopeless, stage.offered, moves))
+    turned = arrows_of(stage, np.where(is_open | is_hopeless, stage.offered, moves))
+    return "".join(
+        new if is_on else old for old, new, is_on in zip(arrows, turned, stage.active, strict=False)
+    )
+
+
+def is_optimal(stage: Stage, gamma: float, answer: Answer) -> bool:
+    """Without a discount, a policy that loops can be greedy by its own values and yet poor."""
+    best, cells = answer_or_reason(stage, gamma), stage.reachable
+    return isinstance(best, Answer) and np.allclose(
+        answer.values[cells], best.values[cells], 1e-9, 0
+    )

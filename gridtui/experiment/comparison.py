@@ -119,6 +119,11 @@ class Comparison(Sequence[Results]):
         return list(map(self.label, self.results))
 
     @property
+    def varied_rules(self) -> list[str]:
+        """What differs between their tasks. In control, all are judged by one γ."""
+        return [name for name in self.varied if name != "gamma" or self.task.policy]
+
+    @property
     def charges_unfinished(self) -> bool:
         """Whether some score is a cost shared among fewer episodes than were begun."""
         return any(

@@ -22,7 +22,7 @@ def print_comparison(page: Page, comparison: Comparison, wishes: ChartWishes) ->
     first, ranked = comparison.results[0], comparison.ranking.order
     part = REPORTS[comparison.task.name]
     page.line(comparison.task.world.title, "bold")
-    page.rules(comparison.task.world, comparison.task.gamma, comparison.varied)
+    page.rules(comparison.task.world, comparison.task.gamma, comparison.varied_rules)
     page.line(extent(first.job) + ("  bands and ± are 95% intervals" if first.job.runs > 1 else ""))
     options_of = {one.job.setup.algorithm: one.job.setup.options for one in comparison}
     for algorithm, options in options_of.items():

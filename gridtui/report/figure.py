@@ -54,7 +54,7 @@ def write_figure(path: Path, file_type: str, comparison: Comparison, wishes: Cha
         caption = f"{first.job.setup.algorithm.title} · {caption}"
     if any(results.diverged.any() for results in comparison):
         caption += " · some values diverged"
-    rules = fill(plain(rules_in_words(world, gamma, comparison.varied)), 140)
+    rules = fill(plain(rules_in_words(world, gamma, comparison.varied_rules)), 140)
 
     with mpl.rc_context(STYLE):
         figure = Figure(figsize=(10, 5.625), layout="constrained")

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from gridtui.arrays import Floats
 from gridtui.exact import OPTIMAL, RANDOM, Answer
 from gridtui.judging.scores import value_errors
 from gridtui.timeline.briefing import AGENT
@@ -24,7 +25,7 @@ NEGLIGIBLE = 1e-4  # as a share of the first error
 
 def narrate_predicting(frame: Frame, solutions: Solutions, is_fast: bool) -> Phrase:
     answer = solutions.of_task
-    if endless := _endless(frame, answer):
+    if endless := warning_of_a_loop(frame, answer):
         return endless
     if frame.step < OPENING_PAGES[0]:
         return phrase(
@@ -36,7 +37,7 @@ def narrate_predicting(frame: Frame, solutions: Solutions, is_fast: bool) -> Phr
 def narrate_evaluating(frame: Frame, solutions: Solutions, is_fast: bool) -> Phrase:
     if frame.position.settled:
         return phrase(f"Done: the policy's values settled after {count(frame.step, 'sweep')}.")
-    if endless := _endless(frame, solutions.of_task):
+    if endless := warning_of_a_loop(frame, solutions.of_task):
         return endless
     if frame.step < PLANNING_PAGES[0]:
         return phrase(f"It works out what each cell is worth to an agent that {_habit(frame)}.")
@@ -48,9 +49,13 @@ def _habit(frame: Frame) -> str:
     return habits.get(frame.setup.policy or RANDOM, "follows the arrows")
 
 
-def _endless(frame: Frame, answer: Answer | None) -> Phrase:
+def warning_of_a_loop(frame: Frame, answer: Answer | None) -> Phrase:
     if answer and not math.isfinite(answer.start_value):
         return phrase("This policy need never end, so with γ = 1 its values have no limit.")
+    if answer and frame.setup.gamma == 1 and math.isinf(answer.expected_steps):
+        return phrase(
+            "This policy need never end an episode, and with γ = 1 that is no proper task."
+        )
     return ()
 
 
@@ -73,17 +78,25 @@ def _error_so_far(frame: Frame, answer: Answer | None) -> Phrase:
         return phrase("It has learned the true values.")
     if len(milestones) >= SETTLING_MILESTONES and _has_a_fixed_step(frame) and now < first / 2:
         later_half = [one.values for one in milestones[len(milestones) // 2 :]]
-        errors = value_errors(np.array(later_half[:: len(later_half) // 16], float), answer)
-        earlier, lately = (half.mean() for half in np.array_split(errors, 2))
-        if lately > 0.85 * earlier:
-            near = _roughly(errors.mean())
+        if level := _level_of_noise(np.array(later_half[:: len(later_half) // 16], float), answer):
+            near = _roughly(level)
             return phrase(
-                f"The error stays near {near}: with a fixed α, luck keeps moving the values."
+                f"The error hovers round {near}: with a fixed α, luck keeps moving the values."
             )
+    if frame.truth_since:  # its first error was from other true values
+        return phrase(f"Its values are now off by {_roughly(now)}.")
     trend = "Getting closer: its" if now < first else "Its"
     return phrase(
         f"{trend} values were off by {_roughly(first)} at first, and now by {_roughly(now)}."
     )
+
+
+def _level_of_noise(values: Floats, answer: Answer) -> float:
+    """Their mean error, if it has stopped falling and averaging them would take much of it away."""
+    errors = value_errors(values, answer)
+    earlier, lately = (half.mean() for half in np.array_split(errors, 2))
+    is_noise = value_errors(values.mean(axis=0), answer) < 0.8 * errors.mean()
+    return float(errors.mean()) if is_noise and lately > 0.85 * earlier else 0
 
 
 def _has_a_fixed_step(frame: Frame) -> bool:

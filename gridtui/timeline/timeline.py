@@ -11,10 +11,11 @@ from gridtui.engine.setup import Setup
 from gridtui.engine.speedup import Compiling
 from gridtui.engine.stride import Stride
 from gridtui.errors import InputError, LearnerError
+from gridtui.exact import Policy
 from gridtui.timeline.checkpoints import Checkpoints
 from gridtui.timeline.frame import STEPS_ALOUD, Frame
 from gridtui.timeline.playhead import Playhead
-from gridtui.timeline.script import EDIT, Edit, Intervention, Scripted, Steer
+from gridtui.timeline.script import EDIT, Edit, Follow, Intervention, Scripted, Steer
 from gridtui.timeline.watched import watch
 from gridtui.worlds import World
 
@@ -77,10 +78,15 @@ class Timeline:
         return self.setup.world
 
     @property
+    def latest_policy(self) -> Policy | None:
+        turns = (one for _, _, one in reversed(self.script) if isinstance(one, Follow))
+        return next((turn.policy for turn in turns), self.setup.policy)
+
+    @property
     def next_edit(self) -> int | None:
-        """If the moment shown is before an edit: the step at which that was made."""
+        """If the moment shown is before an edit or a turn: the step at which that was made."""
         to_come = self.script[len(self.frame.past.script) :]
-        return next((entry.step for entry in to_come if isinstance(entry.intervention, Edit)), None)
+        return next((step for step, _, one in to_come if isinstance(one, Edit | Follow)), None)
 
     def to_step(self, step: int) -> Journey:
         if step > self.frame.step:
@@ -105,7 +111,7 @@ class Timeline:
     def intervene(self, intervention: Intervention) -> None:
         """Act at the moment shown. Whatever came after it gives way to a new future.
 
-        Edits are the user's drawing, and are not lost with it: they are made now instead.
+        Edits and turned arrows are the user's drawing, and are not lost with it: they are made now.
         """
         step, drawing = self.reached.step, self.latest_world
         match intervention:
@@ -129,13 +135,15 @@ class Timeline:
         return bool(world.stage_at(self.reached.step).offered[self.reached.state, action])
 
     def _begin_new_future(self, world: World, name: str = EDIT) -> None:
-        now = self._head.step
+        now, policy = self._head.step, self.latest_policy
         self._head.forget_future()
         self._checkpoints.forget_from(now)
         self._openings = {step for step in self._openings if step <= now}
         self._fingerprints = {step: one for step, one in self._fingerprints.items() if step < now}
         if self.latest_world is not world:
             self._head.record(Edit(world, name))
+        if policy and self.latest_policy != policy:
+            self._head.record(Follow(policy))
 
     def _guarded(self, journey: Journey) -> Journey:
         self.fault = ""

@@ -10,12 +10,14 @@ from gridtui.draw.state import Exact, ViewState
 from gridtui.engine.learner import Algorithm
 from gridtui.engine.setup import Setup, configure, opening_algorithm
 from gridtui.errors import InputError
-from gridtui.exact import Policy
+from gridtui.exact import Policy, moves_of
 from gridtui.files import replacing
+from gridtui.learners import even_policy
 from gridtui.settings import POLICY, OptionValue, OptionValues, brief
 from gridtui.timeline import Edit, Follow, Frame, Timeline
 from gridtui.tui.background import Band, Solver
 from gridtui.tui.player import Player
+from gridtui.tui.policies import Policies
 from gridtui.tui.recovery import earlier_rescue, rescue, rescue_policy
 from gridtui.tui.request import Request
 from gridtui.tui.shelf import Shelf
@@ -52,9 +54,7 @@ class Session:
         rescued = earlier_rescue(world) if self.allowance.trusted else ""
         self._notes = " ".join([rescued, *world.origin.notes]).strip()
         self._timelines: dict[str, Timeline] = {}
-        self._policy = timeline.setup.policy  # the one last given, which all learners of V share
-        self.own_policy = self._policy if self._policy and self._policy.arrows else None
-        self._kept_policy = self.own_policy
+        self.policies = Policies(timeline.setup.policy)
         self._show(timeline)
         self._drop_band()
         self.choose(cursor=None, move=None)
@@ -125,11 +125,18 @@ class Session:
     # Edits.
 
     @property
+    def unsaved(self) -> list[str]:
+        """What would be lost, in words."""
+        found = {"edits": self._is_map_unsaved, "policy": bool(self.policies.unsaved)}
+        return [what for what in found if found[what] and self.allowance.allows("save")]
+
+    @property
     def has_unsaved_edits(self) -> bool:
-        is_unsaved = (
-            self.world.drawing != self._kept.drawing or self.own_policy != self._kept_policy
-        )
-        return is_unsaved and self.allowance.allows("save")
+        return bool(self.unsaved)
+
+    @property
+    def _is_map_unsaved(self) -> bool:
+        return self.world.drawing != self._kept.drawing
 
     @property
     def world_to_save(self) -> World:
@@ -138,12 +145,19 @@ class Session:
 
     @property
     def drawn_frame(self) -> Frame:
-        """The moment shown, on the map as it has been drawn since."""
-        frame, world = self.frame, self.world
-        if frame.setup.world is world:
+        """The moment shown, on the map and with the policy as they have been drawn since."""
+        frame, world, policy = self.frame, self.world, self.timeline.latest_policy
+        if frame.setup.world is world and frame.setup.policy == policy:
             return frame
-        stage = world.stage_at(frame.stage.since)
-        return replace(frame, setup=frame.setup._replace(world=world), stage=stage)
+        stage, setup, known = (
+            world.stage_at(frame.stage.since),
+            frame.setup._replace(world=world),
+            frame.known,
+        )
+        if policy:
+            setup = setup.with_policy(policy)
+            known = replace(known, policy=even_policy(moves_of(policy, stage, setup.gamma)))
+        return replace(frame, setup=setup, stage=stage, known=known)
 
     def edit(self, change: Callable[[World, int], World]) -> None:
         """`change` is given the world as drawn so far, and which of its maps is in force."""
@@ -168,8 +182,7 @@ class Session:
 
     def follow(self, policy: Policy) -> None:
         self.player.intervene(Follow(policy))
-        self._policy = policy
-        self.own_policy = policy if policy.arrows else self.own_policy
+        self.policies.follow(policy)
 
     def save(self, path: Path) -> None:
         from gridtui.worlds.saving import save_world
@@ -180,8 +193,7 @@ class Session:
     def save_policy(self, arrows: str, path: Path) -> None:
         with replacing(path) as draft:
             draft.write_text(self._as_text(arrows), encoding="utf-8")
-        if self.frame.setup.policy == self.own_policy:
-            self._kept_policy = self.own_policy
+        self.policies.keep(arrows)
 
     def _as_text(self, arrows: str) -> str:
         from gridtui.worlds.policy_file import format_policy
@@ -189,18 +201,17 @@ class Session:
         return format_policy(arrows, self.drawn_frame.stage)
 
     def give_up_edits(self) -> None:
-        self._kept, self._kept_policy = self.world, self.own_policy
+        self._kept = self.world
+        self.policies.keep(*(policy.arrows for policy in self.policies.unsaved))
 
     def rescue_edits(self) -> str:
         """Writes what is unsaved to new files, and returns what to tell the user."""
         if not self.has_unsaved_edits:
             return ""
-        kept, kept_policy, told = self._kept, self._kept_policy, []
+        is_map_unsaved, policies = self._is_map_unsaved, self.policies.unsaved
         self.give_up_edits()
-        if self.world.drawing != kept.drawing:
-            told.append(rescue(self.world_to_save))
-        if self.own_policy and self.own_policy != kept_policy:
-            told.append(rescue_policy(self._as_text(self.own_policy.arrows), self.world))
+        told = [rescue(self.world_to_save)] if is_map_unsaved else []
+        told += [rescue_policy(self._as_text(policy.arrows), self.world) for policy in policies]
         return " Also, ".join(told)
 
     # Runs.
@@ -217,8 +228,9 @@ class Session:
         changes: list[Edit | Follow] = (
             [] if timeline.latest_world.is_same_as(world) else [Edit(world)]
         )
-        if algorithm.predicts and self._policy and timeline.frame.setup.policy != self._policy:
-            changes.append(Follow(self._policy))
+        policy = self.policies.present
+        if algorithm.predicts and policy and timeline.latest_policy != policy:
+            changes.append(Follow(policy))
         if changes and self.player.is_full(timeline):
             timeline, changes = self.timeline_of(self.present_setup(algorithm)), []
         for change in changes:
@@ -237,7 +249,7 @@ class Session:
     def restart(self, new_seed: bool) -> None:
         """From step 0, with the world and settings as they now stand."""
         self.player.end_jumps()
-        setup = self.frame.setup._replace(world=self.world)
+        setup = self.present_setup(self.frame.setup.algorithm)
         if new_seed:
             self.seed += 1
             self._timelines.clear()
@@ -254,7 +266,8 @@ class Session:
             if algorithm not in self._asked_for(world):
                 options = {name: value for name, value in options.items() if name == "gamma"}
             setup = configure(world, algorithm, options)
-        return setup.with_policy(self._policy) if self._policy and algorithm.predicts else setup
+        policy = self.policies.present
+        return setup.with_policy(policy) if policy and algorithm.predicts else setup
 
     @property
     def band(self) -> Band | None:

@@ -1,8 +1,10 @@
 """A policy as a file: the world's map, with an arrow in each cell where a move is made."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -24,28 +26,37 @@ _HOW = f"draw the map with one of ^ > v < or an arrow in each cell, or {ANY} for
 _read_once = cache(read_text)  # for a pipe, from which several runs may want their policy
 
 
-def read_policy(name: str, stage: Stage) -> str:
-    """An arrow, or `ANY`, for each cell."""
+def read_policy(name: str, stage: Stage, *later: Stage) -> str:
+    """An arrow, or `ANY`, for each cell. It needs none where a `later` map has no move."""
     if not Path(name).exists():
         fix = nearest(name, map(str, POLICY.choices), "give random, optimal or a file's path")
         raise InputError(f"{name}: there is no such policy or file; {fix}")
     read = read_text if Path(name).is_file() else _read_once
-    return parse_policy(read(Path(name)), name, stage)
+    return parse_policy(read(Path(name)), name, stage, *later)
 
 
-def parse_policy(text: str, name: str, stage: Stage) -> str:
+def parse_policy(text: str, name: str, stage: Stage, *later: Stage) -> str:
     try:
-        return _arrows_in(_read_marks(text, stage), stage)
+        return _arrows_in(_read_marks(text, stage), stage, later)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
 
 def format_policy(arrows: str, stage: Stage) -> str:
     typed = arrows.translate(str.maketrans(_ARROWS[: len(_TYPED)], _TYPED))
-    moves = stage.active & ~stage.exits
-    marks = "".join(typed[at] if moves[at] else tile for at, tile in enumerate(stage.letters))
+    marks = ""
+    for state, tile in enumerate(stage.letters):
+        has_a_move = stage.active[state] and not stage.exits[state]
+        if has_a_move and arrows[state] not in _offered(stage, state):
+            marks += ANY
+        else:
+            marks += typed[state] if has_a_move or arrows[state] != ANY else tile
     rows = tuple(marks[at : at + stage.width] for at in range(0, len(marks), stage.width))
     return format_layout(stage.layout._replace(rows=rows))
+
+
+def _offered(stage: Stage, state: int) -> list[str]:
+    return [way.arrow for way in compress(stage.directions, stage.offered[state])]
 
 
 def _read_marks(text: str, stage: Stage) -> Layout:
@@ -65,14 +76,19 @@ def _read_marks(text: str, stage: Stage) -> Layout:
 def _read_as_a_map(text: str, stage: Stage) -> Layout:
     legend = {mark: _ARROWS[at] for forms in _OTHER_FORMS for at, mark in enumerate(forms)}
     legend |= {mark: tile for mark, tile in stage.spec.legend.items() if mark not in _TYPED + ANY}
+    text, tiles = text.replace("\ufe0f", ""), [*stage.tiles, *_ARROWS, ANY]
     try:
-        return read_map(text.replace("\ufe0f", ""), [*stage.tiles, *_ARROWS, ANY], legend).layout
+        return read_map(text, tiles, legend).layout
     except UnclearMap as error:
+        with suppress(InputError):  # another world's policy has its tiles, but the size says more
+            layout = read_map(text, tiles, legend | dict.fromkeys(error.unknown, ANY)).layout
+            if layout.shape != stage.layout.shape:
+                return layout
         cause = f"{error.unknown[0][:12]!r} is no move" if error.unknown else "it has gaps"
         raise InputError(f"{cause}; {_HOW}") from None
 
 
-def _arrows_in(layout: Layout, stage: Stage) -> str:
+def _arrows_in(layout: Layout, stage: Stage, later: Sequence[Stage]) -> str:
     if layout.shape != stage.layout.shape:
         raise InputError(
             "the policy is {}×{} but the world is {}×{}; ".format(
@@ -81,16 +97,16 @@ def _arrows_in(layout: Layout, stage: Stage) -> str:
             + "give it a mark for every cell, walls and goals too"
         )
     marks, arrows = "".join(layout.rows), [way.arrow for way in stage.directions]
-    needs_a_move = stage.active & stage.reachable & ~stage.exits
+    needs_a_move = stage.reachable.copy()
+    for one in (stage, *later):
+        needs_a_move &= one.active & ~one.exits
     for state in np.flatnonzero(needs_a_move).tolist():
         mark, place = marks[state], "({},{})".format(*divmod(state, stage.width))
         if mark not in _ARROWS + ANY:
             why = ", and the start needs one too" if mark == START else ""
             raise InputError(f"cell {place} has no arrow{why}; {_HOW}")
-        offered = [
-            arrow for arrow, is_on in zip(arrows, stage.offered[state], strict=True) if is_on
-        ]
-        if mark not in (*offered, ANY):
+        offered = _offered(stage, state)
+        if mark not in (*offered, ANY) and not (later and mark in arrows):
             raise InputError(
                 f"cell {place} has {mark}, which is not a move there; use {' or '.join(offered)}"
             )

@@ -39,7 +39,8 @@ def rules_in_words(world: World, gamma: float, varied: Collection[str] = ()) -> 
     if spec.bump_reward is not None:
         rewards.append(f"a bump {in_full(spec.bump_reward)}")
     rewards += [_tile_in_words(letter, tile) for letter, tile in _special_tiles(world).items()]
-    return f"Rules: {', '.join(motion)}. {'; '.join(rewards)}. Discount γ = {in_full(gamma)}."
+    discount = "as shown" if "gamma" in varied else f"= {in_full(gamma)}"
+    return f"Rules: {', '.join(motion)}. {'; '.join(rewards)}. Discount γ {discount}."
 
 
 def rules_record(world: World, gamma: float) -> dict[str, object]:

@@ -264,3 +264,7 @@ def test_a_policy_from_a_pipe_serves_several_runs():
     records = json_of(f"compare random-walk --policy /dev/fd/{reading} --runs 1 --episodes 2")
     os.close(reading)
     assert [one["mean_steps"] for one in records] == [[3, 3]] * 3
+
+
+def test_with_several_discounts_the_rules_name_none_of_them():
+    assert "Discount γ as shown." in run("compare random-walk --algo td --gamma 0,0.5 --runs 2")

@@ -65,6 +65,7 @@ def test_the_narrator_tells_the_error_and_when_it_stops_falling():
         f"0.24 at first, and now by {errors[-1]:.2g}."
     )
     assert "with a fixed α" in headline_of(after("random-walk", "td", 250))
+    assert "with a fixed α" not in headline_of(after("bridge", "td", 300))  # far cells lag
     assert "learned the true" in headline_of(after("cliff", "td", 300, policy="optimal"))
 
 
@@ -123,19 +124,49 @@ async def test_a_loop_is_allowed_and_named_and_one_greedy_step_solves_the_corner
         await viewer.press("u", "full_stop", "g")
         assert true_start(viewer) == -2
         await viewer.press("g")
-        assert "No arrow turned" in viewer.text
+        assert "so this policy is optimal" in viewer.text
 
 
 @in_event_loop
 async def test_a_drawn_policy_is_as_safe_as_an_edit(folder):
     async with viewing("random-walk") as viewer:
         await viewer.press("u", "enter", "q")
-        assert "lose your unsaved edits?" in viewer.text
+        assert "lose your unsaved policy?" in viewer.text
         await viewer.press("n", "w", "enter")
         assert not viewer.session.has_unsaved_edits
         await viewer.press("enter")
         assert "random-walk-policy-recovered.txt" in viewer.app.last_words()
     assert [file.read_text() for file in sorted(folder.iterdir())] == ["L**<**G\n", "L**>**G\n"]
+
+
+@pytest.mark.parametrize("keys", ["b u enter u", "b r", "b s down right s", "b R", "b 4 a enter"])
+@in_event_loop
+async def test_going_back_and_doing_something_else_keeps_the_turned_arrows(keys):
+    async with viewing("corners", "td") as viewer:
+        await viewer.press("n", "n", "n", "u", "g", "u", *keys.split())
+        assert viewer.session.policies.present.arrows.count("*") <= 3
+        assert viewer.frame.setup.policy in (viewer.session.policies.present, None)
+
+
+@in_event_loop
+async def test_a_second_drawing_leaves_the_first_and_one_that_changes_nothing_is_no_loss():
+    async with viewing("random-walk") as viewer:
+        await viewer.press("u", "l", "full_stop")
+        assert not viewer.session.has_unsaved_edits
+        await viewer.press("l", "u", "s", "right", "s", "u", "j", "u", "s", "left")
+        assert [one.arrows for one in viewer.session.policies.unsaved] == ["***→***", "***←***"]
+        assert viewer.frame.options["policy"] == "yours"
+
+
+@in_event_loop
+async def test_a_policy_saved_after_the_map_has_changed_opens_again(folder):
+    async with viewing("blocking-maze", "td", options={"policy": "optimal"}, episode=110) as viewer:
+        assert "at first" not in viewer.text
+        await viewer.press("u", "w", "enter")
+    assert (
+        gridtui.solve("blocking-maze", policy="blocking-maze-policy.txt", step=1000).expected_steps
+        == 16
+    )
 
 
 @in_event_loop

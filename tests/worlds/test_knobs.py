@@ -133,6 +133,7 @@ def test_a_policy_reads_the_same_however_it_was_typed(folder, text):
         ("four-by-three", ">>>G\n^#^H\n↗<<<", "has ↗, which is not a move there"),
         ("four-by-three", ">>>G\n^#^\n^<<<", "line 2"),
         ("four-by-three", "> > > G\n^ # ^ H\n^> < < <", "keep one, or put"),
+        ("four-by-three", "L>>>>>G", "the policy is 1×7"),
         ("four-by-three", "\n", "the file is empty"),
         ("maze", "^>v\n>v^\n^>G", "has ↑, which is not a move there; use → or ↓"),
     ],

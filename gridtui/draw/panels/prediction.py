@@ -31,15 +31,16 @@ def errors(frame: Frame, exact: Exact, width: int, palette: Palette) -> list[Lin
     assert values is not None and first is not None
     unknown = ["solving…" if exact.of_task is None else "none"]
     error = _forms(error_of(frame, exact)) if answer else unknown
+    start = "Start" if len(stage.starts) == 1 else "Mean"
     rows = {
-        "Start's value" if len(stage.starts) == 1 else "Mean at a start": _forms(
-            sum(values[stage.starts].tolist()) / len(stage.starts)
-        ),
-        "Its true value": _forms(answer.start_value) if answer else unknown,
+        f"{start}, learned": _forms(sum(values[stage.starts].tolist()) / len(stage.starts)),
+        f"{start}, true": _forms(answer.start_value) if answer else unknown,
         "Error at first": _forms(to_digits(float(value_errors(first, answer)), 3))
         if answer
         else unknown,
     }
+    if frame.truth_since:  # that was from other true values
+        del rows["Error at first"]
     lines = [
         fact_row([(" ", palette.text), (" Error (RMS)", palette.text)], error, palette.path, width)
     ]

@@ -58,7 +58,9 @@ class Refusal(Question):
 async def unless_edits_are_lost(
     screen: CanvasScreen, verb: str, then: Callable[[], Awaitable[None]]
 ) -> None:
-    if screen.session.has_unsaved_edits:
-        await screen.app.push_screen(Confirm(screen, f"{verb} and lose your unsaved edits?", then))
+    if unsaved := " and ".join(screen.session.unsaved):
+        await screen.app.push_screen(
+            Confirm(screen, f"{verb} and lose your unsaved {unsaved}?", then)
+        )
     else:
         await then()

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gridtui.draw.panels.modes import ToolsPanel
 from gridtui.draw.state import ViewState
-from gridtui.settings import AMOUNT, written
+from gridtui.settings import AMOUNT, brief, written
 from gridtui.timeline import Frame
 from gridtui.tui.screens.asking import Refusal
 from gridtui.tui.screens.base import HELP, QUIT, key
@@ -126,10 +126,12 @@ class EditorScreen(DashboardScreen):
             await self.app.push_screen(Refusal(self, f"Not saved: {world.obstacle}."))
             return
 
-        discount = "" if world.asked_gamma == world.gamma else f", with γ = {world.asked_gamma:g}"
+        changed = [] if world.asked_gamma == world.gamma else [f"γ = {world.asked_gamma:g}"]
+        changed += brief(world.changed_rules)
+        also = f", with {', '.join(changed)}" if changed else ""
 
         def write(path: Path) -> None:
             self.session.save(path)
-            self._saved_as = f"Saved as {path}{discount}."
+            self._saved_as = f"Saved as {path}{also}."
 
         await ask_for_a_file(self, proposed_name(self.session.name), write)

@@ -6,7 +6,7 @@ from textual import events
 from gridtui.draw.panels.modes import SettingsPanel
 from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
-from gridtui.exact import OPTIMAL, RANDOM
+from gridtui.exact import RANDOM
 from gridtui.settings import ADJUSTABLE, RULES, OptionValue, OptionValues, amounts_in, as_list_value
 from gridtui.timeline import Tune
 from gridtui.tui.screens.base import HELP, QUIT, WORDS, key, typed_text
@@ -48,6 +48,8 @@ class SettingsScreen(DashboardScreen):
     @property
     def _values(self) -> OptionValues:
         live = {name: value for name, value in self.frame.options.items() if ADJUSTABLE[name].live}
+        if policy := self.session.timeline.latest_policy:
+            live["policy"] = policy.name
         return {**live, **self.session.world.rules}
 
     @property
@@ -99,8 +101,8 @@ class SettingsScreen(DashboardScreen):
         self.action_pick_setting(name or self._picked)
         kind, now = ADJUSTABLE[self._picked].kind, self._values[self._picked]
         if self._picked == "policy":
-            policies = [RANDOM, OPTIMAL, *filter(None, [self.session.own_policy])]
-            at = next((at for at, one in enumerate(policies) if one.name == now), 2)
+            policies = self.session.policies.every
+            at = policies.index(self.session.timeline.latest_policy or RANDOM)
             self.session.follow(policies[(at + by) % len(policies)])
         elif kind.choices:
             self._set(kind.choices[(kind.choices.index(now) + by) % len(kind.choices)])

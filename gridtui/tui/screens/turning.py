@@ -7,8 +7,10 @@ from msgspec.structs import replace
 from gridtui.draw.panels.modes import ToolsPanel
 from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
-from gridtui.exact import Policy
-from gridtui.exact.turning import arrows_of, improved, next_arrow, with_arrow
+from gridtui.exact.turning import arrows_of, improved, is_optimal, next_arrow, with_arrow
+from gridtui.timeline import Frame
+from gridtui.timeline.phrases import as_text
+from gridtui.timeline.prediction_narrator import warning_of_a_loop
 from gridtui.tui.screens.base import HELP, QUIT, key
 from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen, cursor_keys
 from gridtui.tui.screens.playback import PLAY, STEP
@@ -17,8 +19,6 @@ from gridtui.tui.session import Session
 from gridtui.words import number
 from gridtui.worlds.names import policy_name
 from gridtui.worlds.policy_file import ANY
-
-YOURS = "yours"
 
 
 class TurningScreen(DashboardScreen):
@@ -51,12 +51,23 @@ class TurningScreen(DashboardScreen):
             session.choose(cursor=next(cells, focus[0]), move=None)
 
     @property
+    def frame(self) -> Frame:
+        return self.session.drawn_frame
+
+    @property
     def _state(self) -> int:
         return self.session.chosen.cursor or 0
 
     @property
     def _arrows(self) -> str:
-        return arrows_of(self.frame.stage, self.frame.greedy)
+        """A drawn policy may also have some under what are walls for now."""
+        frame = self.frame
+        drawn = frame.setup.policy.arrows if frame.setup.policy else ""
+        return drawn or arrows_of(frame.stage, frame.greedy)
+
+    def _turn_to(self, arrows: str) -> None:
+        if arrows != (before := self._arrows):
+            self.session.follow(self.session.policies.turned(before, arrows))
 
     def view_state(self) -> ViewState:
         tools = self.tools("rotate", "point", "at_random", "improve")
@@ -64,8 +75,9 @@ class TurningScreen(DashboardScreen):
         guide = (
             "Turn the policy's arrows. These are its true values." if shown.view == "true" else ""
         )
+        warning = as_text(warning_of_a_loop(self.frame, self.session.exact(self.frame).answer))
         panel = ToolsPanel(divmod(self._state, self.frame.stage.width), tools, self._true_value())
-        return replace(shown, mode="turning", panel=panel, guide=self._news or guide)
+        return replace(shown, mode="turning", panel=panel, guide=self._news or warning or guide)
 
     def _true_value(self) -> str:
         answer, stage = self.session.exact(self.frame).answer, self.frame.stage
@@ -99,7 +111,7 @@ class TurningScreen(DashboardScreen):
         stage = self.frame.stage
         if stage.last_cells[self._state] or not stage.active[self._state]:
             raise InputError("There is no move to choose in this cell.")
-        self.session.follow(Policy(YOURS, with_arrow(self._arrows, self._state, arrow)))
+        self._turn_to(with_arrow(self._arrows, self._state, arrow))
 
     def action_improve(self) -> None:
         """The policy improvement of §4.2."""
@@ -107,10 +119,15 @@ class TurningScreen(DashboardScreen):
             raise InputError("The true values are not known.")
         arrows = improved(self.frame.stage, self._arrows, answer)
         if turned := sum(old != new for old, new in zip(self._arrows, arrows, strict=True)):
-            self.session.follow(Policy(YOURS, arrows))
+            self._turn_to(arrows)
             self._news = f"Each arrow now looks best by the last values: {turned:,} turned."
         else:
-            self._news = "No arrow turned: by its own values, no move looks better."
+            verdict = (
+                "so this policy is optimal"
+                if is_optimal(self.frame.stage, self.frame.setup.gamma, answer)
+                else "by its own values"
+            )
+            self._news = f"No arrow turned. No move looks better, {verdict}."
 
     async def action_save(self) -> None:
         def write(path: Path) -> None:
