@@ -81,7 +81,7 @@ def _error_so_far(frame: Frame, answer: Answer | None) -> Phrase:
         if level := _level_of_noise(np.array(later_half[:: len(later_half) // 16], float), answer):
             near = _roughly(level)
             return phrase(
-                f"The error hovers round {near}: with a fixed α, luck keeps moving the values."
+                f"The error hovers near {near}: with a fixed α, luck keeps moving the values."
             )
     if frame.truth_since:  # its first error was from other true values
         return phrase(f"Its values are now off by {_roughly(now)}.")
