@@ -5,14 +5,15 @@ Importing this module registers the built-in worlds as `gridtui/windy-v0` and so
 
 import math
 import os
-from typing import Any
+from collections import deque
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gridtui import catalog
 from gridtui.draw.glyphs import AGENT
 from gridtui.engine.stepping import draw_start, is_cut, place_on_new_map, take_step
-from gridtui.errors import install_command
+from gridtui.errors import InputError, install_command, nearest
 from gridtui.settings import RULES, checked
 from gridtui.worlds import World, load_world
 from gridtui.worlds.layout import format_layout
@@ -23,6 +24,13 @@ try:
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(f"{error}; to add it, run {install_command('gymnasium')}") from None
 
+if TYPE_CHECKING:  # drawing is imported when it is first asked for, to save start-up time
+    from gridtui.draw.pixels import MapImage, Pixels
+    from gridtui.report.live import LiveView
+
+RENDER_MODES = ("human", "rgb_array", "ansi")
+TRAIL_KEPT = 128  # states; the view of a large map stays where it has held them longest
+
 Transition = tuple[float, int, float, bool]  # chance, next state, reward, and whether it ends
 Info = dict[str, Any]  # Any: as Gymnasium declares it
 
@@ -30,7 +38,7 @@ Info = dict[str, Any]  # Any: as Gymnasium declares it
 class GridEnv(gymnasium.Env[int, int]):
     """States are cells, numbered row by row. `info["action_mask"]` has the moves on offer."""
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012 (Gymnasium's own form)
+    metadata = {"render_modes": [*RENDER_MODES], "render_fps": 4}  # noqa: RUF012 (Gymnasium's form)
 
     def __init__(
         self,
@@ -43,17 +51,26 @@ class GridEnv(gymnasium.Env[int, int]):
 
         `rules` are `slip` and `step_reward`.
         """
+        _check_render_mode(render_mode)
         self.world = world if isinstance(world, World) else load_world(world)
         if rules:
             self.world = with_rules(self.world, checked(rules, known=RULES))
         self.max_steps = _step_limit(self.world) if max_steps is None else max_steps
         self._tables: dict[int, dict[int, dict[int, list[Transition]]]] = {}
         self.render_mode = render_mode
+        self.metadata = dict(self.metadata)  # so that each can have its own render_fps
         self._stage = self.world.stages[0]
         states, actions = self._stage.offered.shape
         self.observation_space = gymnasium.spaces.Discrete(states)  # type: ignore[assignment]  # its samples are NumPy's integers
         self.action_space = gymnasium.spaces.Discrete(actions)  # type: ignore[assignment]  # likewise
         self._state = self._steps = self._began = 0
+
+        # For rendering:
+        self._episode = 0
+        self._trail: deque[int] = deque(maxlen=TRAIL_KEPT)  # newest first
+        self._last_step: tuple[int | None, float, str] = (None, 0.0, "")
+        self._view: LiveView | None = None
+        self._image: MapImage | None = None
 
     @property
     def P(self) -> dict[int, dict[int, list[Transition]]]:
@@ -80,6 +97,10 @@ class GridEnv(gymnasium.Env[int, int]):
         self._began = self._steps
         self._stage = self.world.stage_at(self._steps)
         self._state = int(draw_start(self._stage.starts, self.np_random))
+
+        self._episode += 1
+        self._trail.clear()
+        self._arrive(None, 0.0, "")
         return self._state, self._info()
 
     def step(self, action: int) -> tuple[int, float, bool, bool, Info]:
@@ -95,11 +116,48 @@ class GridEnv(gymnasium.Env[int, int]):
         if not ended:
             state = place_on_new_map(self._stage, state, False, self.np_random)
         self._state = int(state)
+        self._arrive(int(action), float(reward), "ended" if ended else "cut" if cut else "")
         return self._state, float(reward), bool(ended), cut, self._info()
 
-    def render(self) -> str | None:
-        if self.render_mode is None:
-            return None
+    def _arrive(self, action: int | None, reward: float, outcome: str) -> None:
+        self._trail.appendleft(self._state)
+        self._last_step = action, reward, outcome
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> "str | Pixels | None":
+        """All drawing and waiting happens in here, so replacing this method silences it."""
+        _check_render_mode(self.render_mode)  # it may have been assigned since
+        if self.render_mode == "ansi":
+            return self._as_text()
+        if self.render_mode == "rgb_array":
+            return self._as_pixels()
+        if self.render_mode == "human":
+            self._show()
+        return None
+
+    def close(self) -> None:
+        if self._view:
+            self._view.close()
+            self._view = None
+
+    def _show(self) -> None:
+        from gridtui.draw.scene import Scene
+        from gridtui.report.live import LiveView
+
+        self._view = self._view or LiveView()
+        step = self._steps - self._began
+        scene = Scene(self._stage, tuple(self._trail), self._episode, step, *self._last_step)
+        self._view.show(scene, self.metadata["render_fps"])
+
+    def _as_pixels(self) -> "Pixels":
+        from gridtui.draw.pixels import MapImage
+
+        if self._image is None or self._image.stage is not self._stage:
+            self._image = MapImage(self._stage)
+        return self._image.with_agent(self._state if self._trail else None)
+
+    def _as_text(self) -> str:
         if self._state == self._stage.outside:  # it has left by an exit
             return format_layout(self._stage.layout)
         cell = divmod(self._state, self._stage.width)
@@ -107,6 +165,15 @@ class GridEnv(gymnasium.Env[int, int]):
 
     def _info(self) -> Info:
         return {"action_mask": self._stage.offered[self._state].astype(np.int8)}
+
+
+def _check_render_mode(mode: str | None) -> None:
+    if mode is None or mode in RENDER_MODES:
+        return
+    fix = nearest(str(mode), RENDER_MODES)
+    if mode in [f"{known}_list" for known in RENDER_MODES]:
+        fix = "that one comes from gymnasium.make, or the wrapper RenderCollection"
+    raise InputError(f"render_mode is {mode!r}, which GridEnv does not have; {fix}")
 
 
 def _step_limit(world: World) -> int:
