@@ -13,6 +13,7 @@ from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.palette import Ink, Palette, palette_for
 from gridtui.draw.scene import Scene, draw_scene
 from gridtui.report.footer import FOOTER
+from gridtui.worlds import Stage
 
 SMALLEST_WINDOW = (10, 8)
 LEAST_TEXT_ROWS = 4  # kept for what the script prints
@@ -41,8 +42,7 @@ class LiveView:
             canvas = draw_scene(scene, Surface(columns - 1, rows - text_rows - 1, self._palette()))
             FOOTER.show(["", *_styled_lines(canvas)], window)
         else:
-            palette = palette_for("none", "dark", self._needs_ascii())
-            print(draw_scene(scene, Surface(*PLAIN_SIZE, palette)), end="\n\n", flush=True)
+            print(draw_scene(scene, self._plain_surface(scene.stage)), end="\n\n", flush=True)
 
     def close(self) -> None:
         FOOTER.close()
@@ -56,6 +56,13 @@ class LiveView:
     def _can_redraw(self, window: os.terminal_size) -> bool:
         has_room = window.columns >= SMALLEST_WINDOW[0] and window.lines >= SMALLEST_WINDOW[1]
         return has_room and not (self._console.is_dumb_terminal or self._console.legacy_windows)
+
+    def _plain_surface(self, stage: Stage) -> Surface:
+        """Low, since these frames pile up: a row for each row of cells or of thin walls."""
+        rows = 2 * stage.height + 1 if stage.layout.thin else stage.height
+        rows += 2 + any(stage.wind)  # the columns' numbers, the status and the wind
+        palette = palette_for("none", "dark", self._needs_ascii())
+        return Surface(PLAIN_SIZE[0], min(rows, PLAIN_SIZE[1]), palette)
 
     def _palette(self) -> Palette:
         system = self._console.color_system
