@@ -1,6 +1,7 @@
 """gridtui from Python: load a world, train or compare learners, or solve it. See docs/python.md."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,12 +12,13 @@ from gridtui.arrays import Flags, Floats
 from gridtui.engine.solving import after_sweeps, exact_answer, planner_run
 from gridtui.engine.variations import Contender, Variations, contenders, names_in, usual_rivals
 from gridtui.errors import InputError
-from gridtui.experiment import Results, run_jobs
-from gridtui.experiment.comparison import Comparison, jobs_for
+from gridtui.experiment import Results
+from gridtui.experiment.comparison import Comparison, jobs_for, run_comparison
 from gridtui.judging import trace_path
 from gridtui.settings import (
     ADJUSTABLE,
     EPISODES,
+    OTHER_NAMES,
     RULES,
     RUNS,
     SEED,
@@ -99,7 +101,7 @@ def train(
     if len(everyone) > 1:
         raise InputError("train takes one value for each setting; use compare for several")
     world = _as_world(world, MapOptions.checked(legend, start, goal, like), options)
-    return _run(world, everyone, seed, runs, episodes, steps, keep_runs, threads)[0]
+    return _run(world, everyone, seed, runs, episodes, steps, keep_runs, threads, faults=[])[0]
 
 
 def compare(
@@ -118,15 +120,22 @@ def compare(
     like: str | None = None,
     **settings: object,
 ) -> Comparison:
-    """Compare as `gridtui compare` does. `algo` and each setting may be a list."""
+    """Compare as `gridtui compare` does. `algo` and each setting may be a list.
+
+    A file that fails to load or to run is left out, with a warning.
+    """
     variations = _variations(settings)
     first = {name: values[0] for name, values in variations.items()}
     if "gamma" in variations:
         first["gamma"] = max(map(float, variations["gamma"]))
     world = _as_world(world, MapOptions.checked(legend, start, goal, like), first)
     names = names_in(map(str, _listed(algo)))
-    everyone = contenders(names or usual_rivals(world), variations)
-    return _run(world, everyone, seed, runs, episodes, steps, keep_runs, threads)
+    faults: list[str] = []
+    everyone = contenders(names or usual_rivals(world), variations, faults=faults)
+    comparison = _run(world, everyone, seed, runs, episodes, steps, keep_runs, threads, faults)
+    for fault in faults:
+        warnings.warn(fault, stacklevel=2)
+    return comparison
 
 
 def solve(
@@ -176,12 +185,13 @@ def _run(
     steps: int | None,
     keep_runs: bool,
     threads: int | None,
+    faults: list[str],
 ) -> Comparison:
     seed, runs = int(SEED.parse(seed, "seed")), int(RUNS.parse(runs, "runs"))
     episodes, steps = _whole(EPISODES, episodes, "episodes"), _whole(STEPS, steps, "steps")
     threads = _whole(THREADS, threads, "threads")
     jobs = jobs_for(world, everyone, seed, runs, episodes, steps, keep_runs)
-    return Comparison(run_jobs(jobs, threads=threads), everyone)
+    return run_comparison(jobs, everyone, faults, threads=threads)
 
 
 def _whole(kind: Kind, given: int | None, name: str) -> int | None:
@@ -189,12 +199,20 @@ def _whole(kind: Kind, given: int | None, name: str) -> int | None:
 
 
 def _checked(settings: Mapping[str, object]) -> dict[str, OptionValue]:
-    given = {name.removesuffix("_"): value for name, value in settings.items() if value is not None}
+    """Any that is not built in is kept as text, for the learner whose own setting it may be."""
+    given, own = {}, dict[str, OptionValue]()
+    for keyword, value in settings.items():
+        if value is None:
+            continue
+        if (name := keyword.removesuffix("_")) in ADJUSTABLE | OTHER_NAMES:
+            given[name] = value
+        else:
+            own[keyword] = str(value)
     if "policy" in given:
         given["policy"] = _policy_or_its_name(given["policy"])
     if isinstance(rewards := given.get("step_reward"), list | tuple | np.ndarray):
         given["step_reward"] = f"[{','.join(map(str, rewards))}]"
-    return checked(given, known=ADJUSTABLE)
+    return checked(given, known=ADJUSTABLE) | own
 
 
 def _policy_or_its_name(given: object) -> str:

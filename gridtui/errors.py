@@ -16,6 +16,8 @@ class InputError(ValueError):
 class LearnerError(InputError):
     """A fault in the user's own learner, which stops its run."""
 
+    printed: tuple[str, ...] = ()  # by a watched run, up to the fault
+
 
 def nearest(name: str, known: Iterable[str], otherwise: str = "") -> str:
     """The fix for a misspelt name: the closest known one, or all of them."""

@@ -1,5 +1,6 @@
 """The one description of the settings, for the command line, world files and the live panel."""
 
+import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -43,7 +44,25 @@ class Settings(NamedTuple):
         if "initial_q" in fields:
             low, _, high = str(fields["initial_q"]).partition(":")
             fields["initial_q"] = (float(low), float(high or low))
-        return self._replace(**fields)
+        own = {name: fields.pop(name) for name in list(fields) if name not in self._fields}
+        settings = self._replace(**fields)
+        if own := getattr(self, "__dict__", {}) | own:
+            settings = WithOwnSettings(*settings)
+            vars(settings).update(own)
+        return settings
+
+
+class WithOwnSettings(Settings):
+    """With those that a user's learner declares, as further attributes. It is never compiled."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("can't set attribute")
+
+    def _replace(self, /, **fields: Any) -> "WithOwnSettings":  # Any: as in `changed`
+        own = {name: fields.pop(name, value) for name, value in vars(self).items()}
+        settings = super()._replace(**fields)
+        vars(settings).update(own)
+        return settings
 
 
 class Kind(NamedTuple):
@@ -100,6 +119,10 @@ def _number_or_list(text: str) -> OptionValue:
     return as_list_value(amounts)
 
 
+def _refuse(text: str) -> OptionValue:
+    raise ValueError(text)
+
+
 def as_list_value(amounts: Sequence[OptionValue]) -> OptionValue:
     """Several amounts as one value, in the form in which a world file lists them."""
     return amounts[0] if len(amounts) == 1 else f"[{','.join(map(written, amounts))}]"
@@ -124,6 +147,7 @@ NAMED_POLICY = one_of("random", "optimal")
 POLICY = NAMED_POLICY._replace(
     expects="random, optimal or a file", metavar="random|optimal|FILE", may_be_a_path=True
 )
+WORD = Kind("a word", _refuse, "WORD", may_be_a_path=True)  # so it is kept as it is written
 SEED = between(0, 10**18, whole=True)
 EPISODES = between(1, 10**9, whole=True)
 RUNS = between(1, 10**9, whole=True)
@@ -171,6 +195,12 @@ RULES = {
 }
 ADJUSTABLE = OPTIONS | RULES
 OTHER_NAMES = {"initial_v": "initial_q"}
+# What else a command or a function takes. A learner's own setting cannot have one of these names.
+COMMAND_OPTIONS = (
+    *("world", "algo", "seed", "episodes", "steps", "runs", "keep_runs", "threads", "json", "out"),
+    *("chart", "tables", "axis", "scale", "legend", "start", "goal", "like", "paused", "speed"),
+    *("episode", "ascii", "color", "theme", "kiosk", "help"),
+)
 
 # For a learner's DEFAULTS: the settings of ε-greedy choice from a table of action values.
 EPSILON_GREEDY: OptionValues = {
@@ -179,6 +209,23 @@ EPSILON_GREEDY: OptionValues = {
     "epsilon_min": 0,
     "initial_q": 0,
 }
+
+
+def own_option(name: str, default: OptionValue, file: str) -> Option:
+    """A setting that a user's file declares. It takes values like its default."""
+
+    def any_number(text: str) -> OptionValue:
+        if not math.isfinite(value := float(text)):
+            raise ValueError(text)
+        # A default of 1 may be a count, or a temperature that could as well be 0.5.
+        return int(value) if isinstance(default, int) and value.is_integer() else value
+
+    meaning = f"a setting that {file} declares"
+    if isinstance(default, bool):
+        return Option(name, one_of(True, False), meaning)
+    if isinstance(default, str):
+        return Option(name, WORD, meaning, live=False)
+    return Option(name, Kind("a number", any_number, "X"), meaning)
 
 
 def flag(name: str) -> str:
@@ -230,11 +277,17 @@ def mentions(options: OptionValues, leaving_out: Collection[str] = ()) -> dict[s
     """By name, the settings worth a mention, such as `α 0.5`."""
     table = "V" if "policy" in options else "Q"
     unsaid = {"max_steps", *leaving_out, *["alpha"] * bool(options.get("sample_average"))}
+    idle = {name for name, option in ADJUSTABLE.items() if options.get(name) == option.idle}
     return {
         name: _mention(name, options[name], table)
-        for name, option in ADJUSTABLE.items()
-        if name in options and name not in unsaid and options[name] != option.idle
+        for name in in_order(options)
+        if name not in unsaid | idle
     }
+
+
+def in_order(names: Collection[str]) -> list[str]:
+    """The built-in settings and rules as they are listed, and then a learner's own."""
+    return [name for name in dict.fromkeys([*ADJUSTABLE, *names]) if name in names]
 
 
 def brief(options: OptionValues, leaving_out: Collection[str] = ()) -> list[str]:
@@ -242,6 +295,8 @@ def brief(options: OptionValues, leaving_out: Collection[str] = ()) -> list[str]
 
 
 def symbol_of(name: str, options: OptionValues) -> str:
+    if name not in ADJUSTABLE:  # a learner's own
+        return name
     symbol = ADJUSTABLE[name].symbol
     return symbol.replace("Q", "V") if "policy" in options else symbol
 
@@ -262,4 +317,4 @@ def _mention(name: str, value: OptionValue, table: str) -> str:
             return "sample averages"
         case "gamma_t":
             return "without γ^t"
-    return f"{ADJUSTABLE[name].symbol} {rounded(value)}"
+    return f"{symbol_of(name, {})} {rounded(value)}"

@@ -8,13 +8,14 @@ import click
 from gridtui import __version__, catalog
 from gridtui.cli import options
 from gridtui.cli.group import WatchByDefault
+from gridtui.cli.own_flags import TakesOwnFlags
 from gridtui.errors import InputError, nearest
 from gridtui.files import write_new
 from gridtui.settings import RULES, SWEEPS
 
 # Any, in this file: click passes each option as its type converted it.
 
-ONE_LEARNER = "A learner from gridtui list, or your own .py file."
+ONE_LEARNER = "A learner from gridtui list, or your own .py file, whose DEFAULTS are options too."
 MANY_LEARNERS = (
     "Repeat it for each learner. NAME:alpha=0.1,0.2 gives one values of its own.  "
     "[default: the world's own]"
@@ -46,13 +47,14 @@ def gridtui() -> None:
 
 
 @gridtui.command(
+    cls=TakesOwnFlags,
     params=[
         options.world(required=False),
         options.algo(ONE_LEARNER),
         *options.learning(),
         *options.map_reading(),
         *options.watching(),
-    ]
+    ],
 )
 def watch(**given: Any) -> None:
     """Watch a learner. The word `watch` may be left out.
@@ -68,13 +70,14 @@ def watch(**given: Any) -> None:
 
 
 @gridtui.command(
+    cls=TakesOwnFlags,
     params=[
         options.world(),
         options.algo(MANY_LEARNERS, many=True),
         *options.learning(many=True),
         *options.map_reading(),
         *options.watching(),
-    ]
+    ],
 )
 def race(**given: Any) -> None:
     """Watch learners side by side, on one seed and one clock.
@@ -90,6 +93,7 @@ def race(**given: Any) -> None:
 
 
 @gridtui.command(
+    cls=TakesOwnFlags,
     params=[
         options.world(),
         options.algo(ONE_LEARNER),
@@ -97,7 +101,7 @@ def race(**given: Any) -> None:
         click.Option(["--tables"], is_flag=True, help="Also print the table and each episode."),
         *options.map_reading(),
         *options.batch(runs=1),
-    ]
+    ],
 )
 def train(**given: Any) -> None:
     """Train without a screen; report the curve, policy and path.
@@ -113,6 +117,7 @@ def train(**given: Any) -> None:
 
 
 @gridtui.command(
+    cls=TakesOwnFlags,
     params=[
         options.world(),
         options.algo(MANY_LEARNERS, many=True),
@@ -120,7 +125,7 @@ def train(**given: Any) -> None:
         *options.map_reading(),
         *options.sweeping(),
         *options.batch(runs=100),
-    ]
+    ],
 )
 def compare(**given: Any) -> None:
     """Rank learners or settings over many seeds, with intervals.

@@ -104,12 +104,15 @@ def learning(many: bool = False) -> list[click.Parameter]:
 
 
 def settings_in(given: Given) -> Given:
-    return {name: given[name] for name in OPTIONS if given.get(name) is not None}
+    """A file's own settings are still text."""
+    built_in = {name: given[name] for name in OPTIONS if given.get(name) is not None}
+    return {**built_in, **given.get("own", {})}
 
 
 def variations_given(given: Given) -> Given:
     """A list of values for each setting or rule that was given."""
-    return {name: as_list(given[name]) for name in ADJUSTABLE if given.get(name) is not None}
+    own = {name: split_values(text) for name, text in given.get("own", {}).items()}
+    return {name: as_list(given[name]) for name in ADJUSTABLE if given.get(name) is not None} | own
 
 
 def as_list(value: Any) -> list[Any]:

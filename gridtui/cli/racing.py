@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gridtui.engine.setup import opening_algorithm, require_learner
 from gridtui.engine.variations import Contender, Variations, contenders, names_in, setups_for
 from gridtui.errors import InputError
-from gridtui.settings import OPTIONS, OptionValues, flag
+from gridtui.settings import RULES, OptionValues, flag
 from gridtui.worlds import World
 from gridtui.worlds.spec import MOST_RACERS
 
@@ -30,4 +30,4 @@ def racers_for(world: World, names: Sequence[str], variations: Variations) -> li
 def shared_by(racers: Sequence[Contender]) -> OptionValues:
     """The settings for watching one of them alone. Of several values, that is the first."""
     everyones = {name: value for _, own in reversed(racers) for name, value in own.items()}
-    return {name: value for name, value in everyones.items() if name in OPTIONS}
+    return {name: value for name, value in everyones.items() if name not in RULES}

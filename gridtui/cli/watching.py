@@ -15,6 +15,7 @@ from gridtui.engine.setup import (
     configure,
     load_algorithm,
     opening_algorithm,
+    with_own_parsed,
 )
 from gridtui.errors import InputError, nearest
 from gridtui.settings import POLICY, flag
@@ -37,6 +38,7 @@ def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
         racers, options = [], settings_in(given)
         algorithms = [load_algorithm(names[0]) if names else opening_algorithm(world, options)]
         check_used(options, algorithms, flag)
+        options = dict(with_own_parsed(options, algorithms[0], flag))
         configure(world, algorithms[0], options).task.check()
     if (given["episode"] or 1) > allowance.last_episode:
         raise InputError(f"--episode must be from 1 to {allowance.last_episode:,} under --kiosk")

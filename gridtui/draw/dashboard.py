@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from gridtui.draw.canvas import Canvas, Line, Surface
+from gridtui.draw.canvas import Button, Canvas, Line, Surface
 from gridtui.draw.grid import draw_grid
 from gridtui.draw.marks import Marks, Route, marks_of
 from gridtui.draw.panels import facts, legend
@@ -103,6 +103,9 @@ class _Dashboard(Struct, eq=False, dict=True):
             chart_y, width = len(lines) + 1, self.text_width
         else:
             chart_y, width = self._draw_all_but_the_chart(canvas), self.regions.chart_width
+        if frame.printed and chart_y < canvas.height - 1:  # the chart gives up a row for it
+            canvas.write(1, chart_y, self._last_printed(), limit=1 + width)
+            chart_y += 1
         if (rows := canvas.height - 1 - chart_y) >= 2:
             canvas.paste(
                 1, chart_y, self._chart(shown.chart_for(frame), frame.kind.charts, width, rows)
@@ -132,6 +135,12 @@ class _Dashboard(Struct, eq=False, dict=True):
         lines = story(frame, self.worked, self._remark(), *size, palette)
         canvas.write_lines(1, regions.story_y, lines)
         return regions.chart_y
+
+    def _last_printed(self) -> Line:
+        palette = self.surface.palette
+        key = [] if self.shown.mode else [(Button("o ", "printed"), palette.accent)]
+        newest = next((line for line in reversed(self.frame.printed) if line), "")
+        return [*key, (Button("printed: ", "printed"), palette.faint), (newest, palette.text)]
 
     def _chart(self, name: str, round_: tuple[str, ...], width: int, height: int) -> Canvas:
         room = self.surface._replace(width=width, height=height)

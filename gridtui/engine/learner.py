@@ -1,14 +1,15 @@
 """A learner's file, as the engine sees it. docs/learners.md describes each part."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import Any, ClassVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from gridtui import catalog
+from gridtui.engine.file_state import FileState, no_state
 from gridtui.errors import InputError, nearest
 from gridtui.learners import (
     EPSILON_GREEDY,
@@ -27,14 +28,15 @@ from gridtui.learners import (
     new_table,
     new_values,
 )
-from gridtui.settings import OPTIONS, OTHER_NAMES, OptionValues, checked_defaults
+from gridtui.settings import ADJUSTABLE, Option, OptionValues, checked_defaults
 from gridtui.words import plain
 from gridtui.worlds import Stage, World
 from gridtui.worlds.world import Advice
 
-Recipe = tuple[Callable[..., object], tuple[str, ...]]  # a function and its arguments
+Recipe = tuple[Callable[..., object], tuple[object, ...]]  # a function and its arguments
 # Any, in a hook: its memory is a `Memory`, or a `ValueMemory` if it learns V.
 _WRITTEN = {"Q": "Q", "V": "V", "π": "θ"}  # by what is learned: the table that updates change
+USUAL_ALPHA = {False: 0.5, True: 0.1}  # by whether it predicts
 
 
 def plain_rule(table: str) -> str:
@@ -52,7 +54,7 @@ def _never(memory: Table) -> bool:
     return False
 
 
-class Algorithm(Struct, frozen=True, eq=False):
+class Algorithm(Struct, frozen=True, eq=False, kw_only=True):
     """What learners and planners have in common."""
 
     HOOKS: ClassVar[tuple[str, ...]]  # the functions that its file may define
@@ -67,6 +69,8 @@ class Algorithm(Struct, frozen=True, eq=False):
     is_on_policy: bool  # it learns the values of its ε-greedy policy
     defaults: OptionValues
     recipe: Recipe
+    own_options: Mapping[str, Option] = field(default_factory=dict)  # that a user's file declares
+    new_state: Callable[[int, bool], FileState] = no_state  # given a seed, and `keeps_printed`
 
     def __reduce__(self) -> Recipe:
         """Its functions cannot be pickled, so it is loaded again."""
@@ -87,6 +91,10 @@ class Algorithm(Struct, frozen=True, eq=False):
     @property
     def option_names(self) -> set[str]:
         return {"gamma", *self.defaults}
+
+    @property
+    def adjustable(self) -> Mapping[str, Option]:
+        return {**ADJUSTABLE, **self.own_options}
 
     def advice_in(self, world: World) -> Advice:
         return world.advice(self.family, self.predicts)
@@ -145,7 +153,7 @@ def built_in(name: str) -> Algorithm:
 
 def describe(module: ModuleType, name: str, recipe: Recipe) -> Algorithm:
     parts = vars(module)
-    if "sweep" in parts and "learn" not in parts:
+    if callable(parts.get("sweep")) and "learn" not in parts:
         return Planner(**_about(module, name, recipe, defaults={}), sweep=module.sweep)
     if not callable(parts.get("learn")):
         raise InputError(
@@ -153,10 +161,10 @@ def describe(module: ModuleType, name: str, recipe: Recipe) -> Algorithm:
             "start from the output of gridtui show sarsa"
         )
     hooks = {hook: parts[hook] for hook in Learner.HOOKS if callable(parts.get(hook))}
-    defaults: OptionValues = {**EPSILON_GREEDY, "alpha": 0.5}
+    defaults: OptionValues = {**EPSILON_GREEDY, "alpha": USUAL_ALPHA[False]}
     if _what_it_learns(module, name) == "V":
         hooks = {"new_memory": new_values, "choose": follow_policy} | hooks
-        defaults = {"alpha": 0.1, "initial_q": 0}
+        defaults = {"alpha": USUAL_ALPHA[True], "initial_q": 0}
     return Learner(
         **_about(module, name, recipe, defaults),
         **hooks,
@@ -186,11 +194,6 @@ def _about(module: ModuleType, name: str, recipe: Recipe, defaults: OptionValues
     learns = _what_it_learns(module, name)
     if not isinstance(given := parts.get("DEFAULTS", defaults), dict):
         raise InputError(f'{name}: DEFAULTS must be a dict, such as {{"alpha": 0.5}}')
-    if unknown := [str(key) for key in given if key not in OPTIONS | OTHER_NAMES]:
-        raise InputError(
-            f"{name}: {unknown[0]} in DEFAULTS is not a setting, and one of your own must be a "
-            f"constant instead; {nearest(unknown[0], OPTIONS)}"
-        )
     given = {key: value for key, value in given.items() if key != "policy" or learns == "V"}
     if learns == "V":
         given = {"policy": "random", **given}

@@ -84,6 +84,7 @@ def step_loop(learner: Learner) -> Loop:
     choose, learn, looks_ahead = learner.choose, learner.learn, learner.looks_ahead
     end_episode, has_settled = learner.end_episode, learner.has_settled
     error_of: Callable[..., float] = _value_error if learner.predicts else _no_error
+    decay = decayed_with_own if learner.own_options else decayed
 
     def advance(
         dynamics: Dynamics,
@@ -146,7 +147,7 @@ def step_loop(learner: Learner) -> Loop:
                 episodes, began = episodes + 1, step
                 earned, discounted, discount = 0.0, 0.0, 1.0
                 state, action = draw_start(dynamics.starts, rng), NONE
-                settings = decayed(settings)
+                settings = decay(settings)
 
         score = earned, discounted, discount, total_discounted, rewarded, cuts
         position = Position(state, action, step, episodes, began, settled, *score)
@@ -176,3 +177,8 @@ def decayed(settings: Settings) -> Settings:
     floor = min(settings.epsilon_min, settings.epsilon)
     epsilon = max(settings.epsilon * settings.epsilon_decay, floor)
     return Settings(epsilon, *settings[1:])  # ε comes first; `_replace` does not compile
+
+
+def decayed_with_own(settings: Settings) -> Settings:
+    """It keeps the settings that a user's learner declares."""
+    return settings.changed({"epsilon": decayed(settings).epsilon})

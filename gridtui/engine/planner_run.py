@@ -1,6 +1,6 @@
 """A planner at work in a world."""
 
-from copy import copy, deepcopy
+from copy import copy
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -35,8 +35,9 @@ class Sweep(NamedTuple):
 class PlannerRun:
     """What a `Run` is to a learner."""
 
-    def __init__(self, setup: Setup, planner: Planner) -> None:
+    def __init__(self, setup: Setup, planner: Planner, keeps_printed: bool = False) -> None:
         self.setup, self.planner = setup, planner
+        self.file_state = planner.new_state(0, keeps_printed)
         zeros = np.zeros(self.stage.size)
         self.plan = Plan(zeros, even_policy(self.stage.offered), before=zeros)
         self.sweeps = 0
@@ -50,11 +51,12 @@ class PlannerRun:
     def advance(self, until_sweeps: int) -> None:
         """Go on until it has made this many sweeps in all, or has settled."""
         plan, stage = self.plan, self.stage
-        while self.sweeps < until_sweeps and not plan.settled:
-            plan.before = plan.values.copy()
-            lookahead, weights = self.planner.sweep(plan, stage, self.setup.gamma)
-            self.last_sweep = Sweep(lookahead, weights, plan.before, stage.moves, plan.remark)
-            self.sweeps += 1
+        with self.file_state.active():
+            while self.sweeps < until_sweeps and not plan.settled:
+                plan.before = plan.values.copy()
+                lookahead, weights = self.planner.sweep(plan, stage, self.setup.gamma)
+                self.last_sweep = Sweep(lookahead, weights, plan.before, stage.moves, plan.remark)
+                self.sweeps += 1
 
     def change_setting(self, name: str, value: OptionValue) -> None:
         self.setup = self.setup.with_option(name, value)
@@ -101,5 +103,5 @@ class PlannerRun:
 
     def copy(self) -> Self:
         twin = copy(self)
-        twin.plan = deepcopy(self.plan)
+        twin.file_state, twin.plan = self.file_state.copy_with(self.plan, {})
         return twin

@@ -2,14 +2,22 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from copy import copy, deepcopy
+from copy import copy
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from gridtui.engine.knowledge import Knowledge
 from gridtui.engine.learner import Learner
-from gridtui.engine.loop import TRAIL_LENGTH, Loop, Position, Record, Stop, decayed, step_loop
+from gridtui.engine.loop import (
+    TRAIL_LENGTH,
+    Loop,
+    Position,
+    Record,
+    Stop,
+    decayed_with_own,
+    step_loop,
+)
 from gridtui.engine.setup import Setup
 from gridtui.engine.stepping import draw_start, place_on_new_map
 from gridtui.exact import Policy
@@ -40,12 +48,17 @@ class Taken(NamedTuple):
 class Run(ABC):
     """It holds all that changes as a learner learns, and hands that to the step loop."""
 
-    def __init__(self, setup: Setup, learner: Learner, seed: int, episodes_kept: int) -> None:
-        """Unless it has `episodes_kept` for curves, it records only the last."""
-        self.setup, self.learner = setup, learner
+    def __init__(
+        self, setup: Setup, learner: Learner, seed: int, episodes_kept: int, keeps_printed: bool
+    ) -> None:
+        """Unless it has `episodes_kept` for curves, it records only the last.
+
+        Unless it `keeps_printed`, what the learner prints goes to the usual streams.
+        """
+        self.setup, self.learner, self._keeps_printed = setup, learner, keeps_printed
         self._keeps_curves, self._episodes_kept = episodes_kept > 0, max(episodes_kept, 1)
         self._interpreted = step_loop(learner)
-        self._first_settings = decayed(setup.settings)
+        self._first_settings = decayed_with_own(setup.settings)
         self.rng = np.random.Generator(np.random.SFC64(0))
         self.restart(seed)
 
@@ -55,7 +68,9 @@ class Run(ABC):
         self.phase = 0  # which of the world's maps it is in
         self.settings = self._first_settings
         stage = self.stage
-        self.memory = self.learner.new_memory(stage.offered.copy(), self.settings, self.rng)
+        self.file_state = self.learner.new_state(seed, self._keeps_printed)
+        with self.file_state.active():
+            self.memory = self.learner.new_memory(stage.offered.copy(), self.settings, self.rng)
         self.first_table = np.array(self.memory[0])
         self.position = Position(int(draw_start(stage.starts, self.rng)))
         self.record = Record(
@@ -82,6 +97,10 @@ class Run(ABC):
         self, until_step: int, until_episodes: int = NEVER, compiled: Loop | None = None
     ) -> None:
         """Go on until either count is reached, or the learner stops by itself."""
+        with self.file_state.active():
+            self._advance(until_step, until_episodes, compiled)
+
+    def _advance(self, until_step: int, until_episodes: int, compiled: Loop | None) -> None:
         while self.position.step < until_step and self.position.episodes < until_episodes:
             if self.position.settled:
                 return
@@ -94,8 +113,9 @@ class Run(ABC):
 
     def drive(self, action: int) -> None:
         """Make one step, with the user in the place of `choose`."""
-        self._commit(action)
-        self._run(self._interpreted, Stop(self.position.step + 1, NEVER, holds_update=True))
+        with self.file_state.active():
+            self._commit(action)
+            self._run(self._interpreted, Stop(self.position.step + 1, NEVER, holds_update=True))
 
     def _commit(self, action: int) -> None:
         """Settle on the next move, and make the update that was waiting for it."""
@@ -182,7 +202,10 @@ class Run(ABC):
         """A `trimmed` copy is small, and good only for copying again."""
         twin = copy(self)
         memo = {TRIMMED: True} if trimmed else {}  # for `Episode.__deepcopy__`
-        twin.memory, twin.record, twin.rng = deepcopy((self.memory, self.record, self.rng), memo)
+        twin.file_state, held = self.file_state.copy_with(
+            (self.memory, self.record, self.rng), memo
+        )
+        twin.memory, twin.record, twin.rng = held
         twin.taken = None
         return twin
 

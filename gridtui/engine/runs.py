@@ -8,14 +8,14 @@ from gridtui.engine.run import Run
 from gridtui.engine.setup import Setup
 from gridtui.exact import Answer, best_actions, best_values, moves_of
 from gridtui.learners import Floats, even_policy
-
-# Action masking: a table holds this for a move not on offer, so that max and argmax pass over it.
-WITHHELD = -1e300
+from gridtui.learners.parts.memory import WITHHELD
 
 
-def start_run(setup: Setup, learner: Learner, seed: int, episodes_kept: int = 0) -> Run:
+def start_run(
+    setup: Setup, learner: Learner, seed: int, episodes_kept: int = 0, keeps_printed: bool = False
+) -> Run:
     kind = PredictionRun if learner.predicts else ControlRun
-    return kind(setup, learner, seed, episodes_kept)
+    return kind(setup, learner, seed, episodes_kept, keeps_printed)
 
 
 class ControlRun(Run):
@@ -48,12 +48,16 @@ class ControlRun(Run):
     @property
     def policy(self) -> Floats | None:
         """π, where the learner learns it directly."""
-        return self.learner.policy(self.memory) if self.learner.policy else None
+        if not self.learner.policy:
+            return None
+        with self.file_state.looking():
+            return self.learner.policy(self.memory)
 
     @property
     def values(self) -> Floats | None:
         if self.learner.state_values:
-            return np.where(self.stage.active, self.learner.state_values(self.memory), 0)
+            with self.file_state.looking():
+                return np.where(self.stage.active, self.learner.state_values(self.memory), 0)
         if self.learner.policy:
             return None
         return np.where(self.stage.active, best_values(self.written, self.stage.offered), 0)

@@ -1,7 +1,7 @@
 """Everything that decides a run: the world, the learner and the settings in force."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,10 +10,18 @@ import numpy as np
 from gridtui import catalog
 from gridtui.arrays import Flags, Floats
 from gridtui.engine.learner import Algorithm, Learner, built_in
-from gridtui.errors import InputError
+from gridtui.errors import InputError, nearest
 from gridtui.exact import OPTIMAL, RANDOM, Policy
 from gridtui.judging import Prediction, Task
-from gridtui.settings import OPTIONS, OptionValue, OptionValues, Settings
+from gridtui.settings import (
+    ADJUSTABLE,
+    COMMAND_OPTIONS,
+    OPTIONS,
+    OptionValue,
+    OptionValues,
+    Settings,
+    in_order,
+)
 from gridtui.worlds import World
 
 DEFAULT_EPISODES = 500
@@ -90,15 +98,32 @@ class Setup(NamedTuple):
         return self._replace(options={**self.options, "policy": policy.name}, policy=policy)
 
 
-def load_algorithm(name: str | os.PathLike[str]) -> Algorithm:
-    """A built-in learner or planner by its name, or the user's own by its path."""
-    name = os.fspath(name)
-    is_a_path = name.endswith(".py") or os.sep in name
-    if not is_a_path:
-        return built_in(name.lower())
-    from gridtui.engine.own_learner import load_own
+def is_a_path(name: str) -> bool:
+    return name.endswith(".py") or os.sep in name
 
-    return load_own(name)
+
+def load_algorithm(name: str | os.PathLike[str], among: Sequence[str] = ()) -> Algorithm:
+    """A built-in learner or planner by its name, or the user's own by its path.
+
+    A file gets a title that tells it from those that it is `among`.
+    """
+    name = os.fspath(name)
+    if not is_a_path(name):
+        return built_in(name.lower())
+    from gridtui.engine.own_learner import load_own, title_among
+
+    return load_own(name, title_among(name, among))
+
+
+def with_own_parsed(
+    given: Mapping[str, OptionValue], algorithm: Algorithm, place: Callable[[str], str]
+) -> OptionValues:
+    """What a learner's own setting may be is known only once its file is loaded."""
+    own = algorithm.own_options
+    return {
+        name: own[name].kind.parse(value, place(name)) if name in own else value
+        for name, value in given.items()
+    }
 
 
 def configure(world: World, algorithm: Algorithm, given: OptionValues) -> Setup:
@@ -110,7 +135,8 @@ def configure(world: World, algorithm: Algorithm, given: OptionValues) -> Setup:
         **algorithm.advice_in(world).options,
         **given,
     }
-    in_force = {name: options[name] for name in OPTIONS if name in algorithm.option_names}
+    used = algorithm.option_names
+    in_force = {name: options[name] for name in in_order(list(options)) if name in used}
     if not algorithm.predicts:
         return Setup(world, algorithm, in_force, float(given.get("gamma", world.gamma)))
     policy = load_policy(str(in_force["policy"]), world)
@@ -132,7 +158,14 @@ def check_used(
     names: Iterable[str], algorithms: Sequence[Algorithm], place: Callable[[str], str]
 ) -> None:
     """`place` says how the user named an option."""
+    own = [name for algorithm in algorithms for name in algorithm.own_options]
     for name in names:
+        if name not in ADJUSTABLE and name not in own:
+            has_a_file = not all(one.is_built_in for one in algorithms)
+            otherwise = f"choose from {', '.join([*own, *ADJUSTABLE])}"
+            otherwise += ", or declare it in the file's DEFAULTS" * has_a_file
+            fix = nearest(name, [*own, *ADJUSTABLE, *COMMAND_OPTIONS], otherwise)
+            raise InputError(f"{place(name)} is not a setting; {fix}")
         if name in OPTIONS and not any(name in one.option_names for one in algorithms):
             users = [other for other in catalog.LEARNERS if name in built_in(other).option_names]
             chosen = " or ".join(algorithm.name for algorithm in algorithms)

@@ -8,10 +8,16 @@ from typing import NamedTuple
 
 from gridtui import catalog
 from gridtui.engine.learner import Algorithm
-from gridtui.engine.setup import Setup, check_used, configure, load_algorithm
+from gridtui.engine.setup import (
+    Setup,
+    check_used,
+    configure,
+    is_a_path,
+    load_algorithm,
+    with_own_parsed,
+)
 from gridtui.errors import InputError
 from gridtui.settings import (
-    ADJUSTABLE,
     RULES,
     OptionValue,
     OptionValues,
@@ -37,17 +43,25 @@ class Contender(NamedTuple):
 
 
 def contenders(
-    names: Iterable[str], shared: Variations, place: Callable[[str], str] = str
+    names: Iterable[str],
+    shared: Variations,
+    place: Callable[[str], str] = str,
+    faults: list[str] | None = None,
 ) -> list[Contender]:
     """Each learner, with every combination of the values given for what it uses.
 
-    A name may be followed by values that are for it alone: `td:alpha=0.05,0.1`.
+    A name may be followed by values that are for it alone: `td:alpha=0.05,0.1`. Given a list of
+    `faults`, a file that cannot be loaded is noted there and left out, unless none is left.
     """
-    entries = [_with_own_values(name) for name in dict.fromkeys(names)]
-    algorithms = [algorithm for algorithm, _ in entries]
-    check_used(shared, algorithms, place)
+    texts = list(dict.fromkeys(names))
+    wanted = list(dict.fromkeys(map(_name_in, texts)))
+    loaded = _load_each(wanted, faults)
+    entries = [_with_own_values(text, loaded) for text in texts if _name_in(text) in loaded]
+    algorithms = list(loaded.values())
+    if len(loaded) == len(wanted):  # otherwise a setting may be for a file that is left out
+        check_used(shared, algorithms, place)
     _check_one_task(algorithms)
-    varied = [(one, _used_by(one, shared) | own) for one, own in entries]
+    varied = [(one, _used_by(one, shared, place) | own) for one, own in entries]
     size = sum(prod(map(len, values.values())) for _, values in varied)
     if size > MOST_CONFIGURATIONS:
         raise InputError(
@@ -78,16 +92,41 @@ def names_in(given: Iterable[str]) -> list[str]:
     return [name.strip() for name in found]
 
 
-def _with_own_values(text: str) -> tuple[Algorithm, dict[str, Sequence[OptionValue]]]:
+def _name_in(text: str) -> str:
+    return _OWN_VALUES.split(text)[0]
+
+
+def _load_each(names: Sequence[str], faults: list[str] | None) -> dict[str, Algorithm]:
+    loaded = {}
+    for name in names:
+        try:
+            loaded[name] = load_algorithm(name, among=names)
+        except InputError as error:
+            if faults is None or not is_a_path(name):
+                raise
+            faults.append(str(error))
+    if faults and not loaded:
+        raise all_failed(faults)
+    return loaded
+
+
+def all_failed(faults: Iterable[str]) -> InputError:
+    return InputError(". Also, ".join(dict.fromkeys(faults)))
+
+
+def _with_own_values(
+    text: str, loaded: Mapping[str, Algorithm]
+) -> tuple[Algorithm, dict[str, Sequence[OptionValue]]]:
     name, *parts = _OWN_VALUES.split(text)
-    algorithm, own = load_algorithm(name), dict[str, Sequence[OptionValue]]()
+    algorithm, own = loaded[name], dict[str, Sequence[OptionValue]]()
 
     def place(option: str) -> str:
         return f"{option} in {text[:60]}"
 
     for given, values in zip(parts[::2], parts[1::2], strict=True):
-        option = given.lower().replace("-", "_")
-        each = [checked({option: one}, place, ADJUSTABLE) for one in split_values(values)]
+        option = given.replace("-", "_")
+        option = option if option in algorithm.own_options else option.lower()
+        each = [checked({option: one}, place, algorithm.adjustable) for one in split_values(values)]
         (option,) = each[0]
         if option in own:
             raise InputError(f"{place(option)} is given twice; list its values with commas")
@@ -96,9 +135,15 @@ def _with_own_values(text: str) -> tuple[Algorithm, dict[str, Sequence[OptionVal
     return algorithm, own
 
 
-def _used_by(algorithm: Algorithm, shared: Variations) -> dict[str, Sequence[OptionValue]]:
+def _used_by(
+    algorithm: Algorithm, shared: Variations, place: Callable[[str], str]
+) -> dict[str, Sequence[OptionValue]]:
+    def parsed(name: str) -> list[OptionValue]:
+        each = (with_own_parsed({name: value}, algorithm, place) for value in shared[name])
+        return list(dict.fromkeys(one[name] for one in each))
+
     used = algorithm.option_names | RULES.keys()
-    return {name: values for name, values in shared.items() if name in used}
+    return {name: parsed(name) for name in shared if name in used}
 
 
 def _check_one_task(algorithms: Sequence[Algorithm]) -> None:

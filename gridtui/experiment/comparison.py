@@ -7,11 +7,19 @@ from typing import NamedTuple, overload
 import numpy as np
 
 from gridtui.engine.setup import require_learner
-from gridtui.engine.variations import Contender, label_of, setups_for, variations_in, varied_in
-from gridtui.errors import InputError
+from gridtui.engine.variations import (
+    Contender,
+    all_failed,
+    label_of,
+    setups_for,
+    variations_in,
+    varied_in,
+)
+from gridtui.errors import InputError, LearnerError
 from gridtui.experiment.job import Job, check_size
 from gridtui.experiment.ranking import Ranking
 from gridtui.experiment.results import Results
+from gridtui.experiment.training import Progress, run_jobs
 from gridtui.settings import OptionValue
 from gridtui.words import number
 from gridtui.worlds import World
@@ -51,7 +59,9 @@ def axis_for(everyone: Sequence[Contender], asked: str | None = None) -> str | N
     swept = [name for name, values in variations.items() if _can_be_an_axis(values)]
     if asked is None:
         return max(swept, key=lambda name: len(variations[name]), default=None)
-    if (name := asked.lower().lstrip("-").replace("-", "_")) not in swept:
+    name = asked.lstrip("-").replace("-", "_")
+    name = name if name in swept else name.lower()
+    if name not in swept:
         fix = f"choose {' or '.join(swept)}" if swept else "give some, as in --alpha 0.1,0.2,0.4"
         raise InputError(f"--axis {asked} is not a setting that was given several numbers; {fix}")
     return name
@@ -139,3 +149,22 @@ class Comparison(Sequence[Results]):
         varied = [name for name in self.varied if name != leaving_out]
         is_alone = len({one.algorithm for one in self.contenders}) == 1
         return label_of(results.job.setup, varied, with_title=not (is_alone and varied))
+
+
+def run_comparison(
+    jobs: Sequence[Job],
+    everyone: Sequence[Contender],
+    faults: list[str],
+    progress: Progress = lambda share: None,
+    threads: int | None = None,
+) -> Comparison:
+    """Of those that finish. The faults of the others join `faults`, unless none is left."""
+    failed: dict[int, LearnerError] = {}
+    is_alone = len(jobs) == 1 and not faults
+    results = run_jobs(jobs, progress, threads, None if is_alone else failed)
+    if not results:
+        raise all_failed([*faults, *map(str, failed.values())])
+    varied = varied_in(everyone)
+    for place, fault in failed.items():
+        faults.append(f"{fault} ({label_of(jobs[place].setup, varied)} is left out)")
+    return Comparison(results, [one for place, one in enumerate(everyone) if place not in failed])

@@ -6,9 +6,11 @@ from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
+from functools import partial
 from typing import Any, Protocol
 
 from gridtui.engine.speedup import Compiling
+from gridtui.errors import LearnerError
 from gridtui.experiment.batch import Batch
 from gridtui.experiment.job import MEMORY_LIMIT, Job, check_size
 from gridtui.experiment.results import Results
@@ -75,19 +77,29 @@ def run_job(
 
 
 def run_jobs(
-    jobs: Sequence[Job], progress: Progress = lambda share: None, threads: int | None = None
+    jobs: Sequence[Job],
+    progress: Progress = lambda share: None,
+    threads: int | None = None,
+    failed: dict[int, LearnerError] | None = None,
 ) -> list[Results]:
-    """Many short jobs of one learner repay compiling it, as one long one does."""
+    """Many short jobs of one learner repay compiling it, as one long one does.
+
+    Given `failed`, a job whose learner has a fault is noted there by its place, and left out.
+    """
     to_come, results = Counter(job.setup.algorithm for job in jobs), list[Results]()
-    for job in jobs:
-        results.append(
-            run_job(
-                job,
-                lambda share: progress((len(results) + share) / len(jobs)),
-                threads,
-                alike=to_come[job.setup.algorithm],
-            )
-        )
+
+    def hear(done: int, share: float) -> None:
+        progress((done + share) / len(jobs))
+
+    for place, job in enumerate(jobs):
+        try:
+            _ = job.setup.caveat  # the report will ask for it, when it is too late for a fault
+            alike = to_come[job.setup.algorithm]
+            results.append(run_job(job, partial(hear, place), threads, alike=alike))
+        except LearnerError as fault:
+            if failed is None:
+                raise
+            failed[place] = fault
         to_come[job.setup.algorithm] -= 1
     return results
 

@@ -9,7 +9,7 @@ import numpy as np
 from gridtui.experiment import Results
 from gridtui.experiment.comparison import Comparison
 from gridtui.report.json import to_json
-from gridtui.settings import ADJUSTABLE, OptionValue
+from gridtui.settings import OptionValue, in_order
 from gridtui.words import plain
 from gridtui.worlds.rules import rules_record
 
@@ -66,7 +66,7 @@ def tables_record(results: Results) -> dict[str, object]:
 
 def write_csv(path: Path, everything: Sequence[Results]) -> None:
     """One row for each run and episode."""
-    names = [name for name in ADJUSTABLE if any(name in one.settings for one in everything)]
+    names = in_order([name for one in everything for name in one.settings])
     predicts = everything[0].job.setup.algorithm.predicts
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file, lineterminator="\n")

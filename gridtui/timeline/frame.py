@@ -120,6 +120,7 @@ class Frame(Struct, frozen=True, eq=False, dict=True):
     aside: Aside = Aside("")
     has_asides: bool = True  # whether its learner has a remark on most steps
     last_updates: tuple[Update, ...] = ()  # one of each of the last few steps, the newest first
+    printed: tuple[str, ...] = ()  # the last lines that the user's code printed, the newest last
 
     # Only where an agent walks:
     seed: int | None = None

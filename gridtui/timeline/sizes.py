@@ -17,6 +17,8 @@ def bytes_in(held: object, depth: int = 0) -> int:
         return held.nbytes
     if isinstance(held, Episode):
         return BYTES_PER_MOVE * int(held.length[0])
+    if isinstance(held, str):
+        return 48 + len(held)
     if not isinstance(held, Sized):
         held = getattr(held, "__dict__", None)
     if depth > DEEPEST or not isinstance(held, tuple | list | dict | set | deque):

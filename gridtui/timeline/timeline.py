@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from msgspec.structs import replace
+
 from gridtui.engine.loop import Position
 from gridtui.engine.run import NEVER
 from gridtui.engine.setup import Setup
@@ -41,6 +43,8 @@ def _by_step(step: int) -> IsEarlyEnough:
 
 class Timeline:
     """Shows any moment of one run, as its `frame`. It goes back by replaying from a checkpoint."""
+
+    frame: Frame
 
     def __init__(
         self,
@@ -157,7 +161,9 @@ class Timeline:
                 self._restore(_by_step(step - STEPS_ALOUD))
                 with suppress(LearnerError):
                     yield from self._reach(step)
-                    return
+                    break
+            if error.printed:  # what it printed on its way to the fault is what explains that
+                self.frame = replace(self.frame, printed=error.printed)
 
     def _reach_boundary(self, episodes: int, opening: bool) -> Journey:
         step = self._head.step_after(episodes)

@@ -64,7 +64,7 @@ GOAL_WATCH_EPISODES = 10_000  # until it has found a goal, a run pauses after ea
 
 class WatchedLearner:
     def __init__(self, setup: Setup, learner: Learner, seed: int, compiling: Compiling) -> None:
-        self._run, self._seed = start_run(setup, learner, seed), seed
+        self._run, self._seed = start_run(setup, learner, seed, keeps_printed=True), seed
         self._kind = PREDICTING if learner.predicts else LEARNING
         self._speedup = Speedup(learner, compiling)  # shared by all copies
         self._last_step: StepAccount | None = None
@@ -78,7 +78,7 @@ class WatchedLearner:
 
     @property
     def size(self) -> int:
-        return bytes_in((self._run.memory, self._run.record))
+        return bytes_in((self._run.memory, self._run.record, self._run.file_state.contents))
 
     def hurry(self, step: int, episodes: int) -> None:
         began = time.perf_counter()
@@ -128,7 +128,7 @@ class WatchedLearner:
             updates = effective + others
         reasons = notes.reasons or [UNEXPLAINED]
         reason = self._last_step.next_reason if was_chosen and self._last_step else reasons[0]
-        tell_aside, next_state = run.learner.aside, run.taken.move.next_state
+        next_state = run.taken.move.next_state
         self._last_step = StepAccount(
             taken=run.taken,
             reason=reason,
@@ -139,13 +139,20 @@ class WatchedLearner:
             updates=tuple(updates),
             is_explain_misplaced=is_misplaced,
             changed=changed,
-            aside=tell_aside(run.memory, run.settings, updates) if tell_aside else None,
+            aside=self._aside(updates),
             was_driven=action is not None,
             is_held=run.held is not None,
         )
         told = self._last_step.most_telling(None) if updates else None
         self._last_updates = (told, *self._last_updates[: STEPS_ALOUD - 1])
         self._look_for_goal()
+
+    def _aside(self, updates: list[Update]) -> Aside | None:
+        run = self._run
+        if not run.learner.aside:
+            return None
+        with run.file_state.looking():
+            return run.learner.aside(run.memory, run.settings, updates)
 
     def _is_next_move_greedy(self, q: Floats) -> bool:
         state, action = self.position.state, self.position.action
@@ -207,6 +214,7 @@ class WatchedLearner:
             subject=last_step.taken.move.state if last_step else agent,
             has_asides=run.learner.aside is not None,
             last_updates=tuple(update for update in self._last_updates if update),
+            printed=run.file_state.printed,
             first_goal=self._first_goal,
             seed=self._seed,
             agent=agent,

@@ -25,6 +25,7 @@ from gridtui.timeline.frame import (
 from gridtui.timeline.narrator import narrate_planning
 from gridtui.timeline.pace import sweeping_pace
 from gridtui.timeline.prediction_narrator import narrate_evaluating
+from gridtui.timeline.sizes import bytes_in
 from gridtui.timeline.sweep_account import SweepAccount, changes
 from gridtui.worlds import World
 
@@ -56,7 +57,7 @@ EVALUATING = replace(
 
 class WatchedPlanner:
     def __init__(self, setup: Setup, planner: Planner) -> None:
-        self._run = PlannerRun(setup, planner)
+        self._run = PlannerRun(setup, planner, keeps_printed=True)
 
     @property
     def position(self) -> Position:
@@ -65,7 +66,7 @@ class WatchedPlanner:
 
     @property
     def size(self) -> int:
-        return 3 * self._run.plan.policy.nbytes
+        return 3 * self._run.plan.policy.nbytes + bytes_in(self._run.file_state.contents)
 
     def hurry(self, step: int, episodes: int) -> None:
         self._run.advance(min(step, episodes))
@@ -109,6 +110,7 @@ class WatchedPlanner:
             is_opening=True,
             subject=int(stage.starts[0]),
             aside=Aside("", glow=dict.fromkeys(lit, 0.5)),
+            printed=run.file_state.printed,
         )
 
     def copy(self, trimmed: bool) -> Self:

@@ -4,16 +4,23 @@ import gc
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import NoReturn
 
 from gridtui.engine import compiler
+from gridtui.engine.supervision import supervised
 from gridtui.errors import BAD_INPUT
 from gridtui.tui.app import GridApp
 from gridtui.tui.request import Request
 
 
 def launch(request: Request, tell: Callable[[str], None]) -> NoReturn:
+    has_own_code = not all(algorithm.is_built_in for algorithm in request.algorithms)
+    with supervised() if has_own_code else nullcontext():
+        _run(request, tell)
+
+
+def _run(request: Request, tell: Callable[[str], None]) -> NoReturn:
     for name in ("COLUMNS", "LINES"):  # if stale, they would size the first frame
         os.environ.pop(name, None)
     app = GridApp(request)

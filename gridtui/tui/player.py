@@ -19,8 +19,8 @@ KEY_SECONDS = 0.025  # a key's own work is done at once, if it takes no longer
 LONG_SECONDS = 0.25  # beyond this, a jump shows its progress
 MOST_WAITING = 2000  # moves queued behind a long jump
 REPLAYS_DIFFER = (
-    "The replay came out differently. Your learner keeps state outside memory, "
-    "or draws from something other than rng."
+    "The replay came out differently. Your learner depends on something that cannot be "
+    "copied, such as the time, a file or a generator."
 )
 
 

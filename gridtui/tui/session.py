@@ -20,6 +20,7 @@ from gridtui.tui.player import Player
 from gridtui.tui.policies import Policies
 from gridtui.tui.recovery import earlier_rescue, rescue, rescue_policy
 from gridtui.tui.request import Request
+from gridtui.tui.rereading import carried_over, has_changed, kept_the_old, read_again, still_fitting
 from gridtui.tui.shelf import Shelf
 from gridtui.worlds import World
 from gridtui.worlds.spec import FLOORS
@@ -235,6 +236,9 @@ class Session:
             timeline, changes = self.timeline_of(self.present_setup(algorithm)), []
         for change in changes:
             timeline.intervene(change)
+        self._take_up(timeline)
+
+    def _take_up(self, timeline: Timeline) -> None:
         is_another_task = timeline.setup.task.name != self.frame.setup.task.name
         self._show(timeline)
         if is_another_task:
@@ -247,25 +251,54 @@ class Session:
         return f"{newcomer.title} starts its own run. {former.title} is kept: {key} goes back."
 
     def restart(self, new_seed: bool) -> None:
-        """From step 0, with the world and settings as they now stand."""
+        """From step 0, with the world, the settings and the user's file as they now stand."""
         self.player.end_jumps()
-        setup = self.present_setup(self.frame.setup.algorithm)
-        if new_seed:
-            self.seed += 1
+        old, seed, fault = self.frame.setup.algorithm, self.seed + new_seed, None
+        try:
+            timeline = self.timeline_of(self.present_setup(read_again(old)), seed)
+        except InputError as error:
+            timeline, fault = self.timeline_of(self.present_setup(old), seed), error
+        self.adopt(timeline.setup.algorithm)
+        self._begin_again(timeline)
+        if fault:
+            raise InputError(kept_the_old(fault))
+        if has_changed(old, timeline.setup.algorithm):
+            self._notes = f"{old.title} has changed, and this run is of the new version."
+
+    def next_seed(self) -> None:
+        self._begin_again(
+            self.timeline_of(self.present_setup(self.frame.setup.algorithm), self.seed + 1)
+        )
+
+    def _begin_again(self, timeline: Timeline) -> None:
+        if timeline.seed != self.seed:
+            self.seed = timeline.seed
             self._timelines.clear()
-        self._show(self.timeline_of(setup))
+        self._take_up(timeline)
+
+    def adopt(self, algorithm: Algorithm) -> None:
+        """From now on, new runs of its file are of this version."""
+        known = self.request.algorithms
+        newest = [algorithm if one.name == algorithm.name else one for one in known]
+        self.request = self.request._replace(algorithms=newest)
+
+    def newest(self, algorithm: Algorithm) -> Algorithm:
+        same_file = (one for one in self.request.algorithms if one.name == algorithm.name)
+        return next(same_file, algorithm)
 
     def present_setup(self, algorithm: Algorithm) -> Setup:
         """In the world as drawn, with any settings that the learner was given on screen."""
         world = self.world
         if watched := self._timelines.get(algorithm.name):
             setup = watched.frame.setup._replace(world=world)
+            if setup.algorithm is not algorithm:
+                setup = carried_over(setup, algorithm, self.request.options)
         else:
             options = {**self.request.options}
             options.pop("policy", None)  # its file has been read already
-            if algorithm not in self._asked_for(world):
+            if all(one.name != algorithm.name for one in self._asked_for(world)):
                 options = {name: value for name, value in options.items() if name == "gamma"}
-            setup = configure(world, algorithm, options)
+            setup = configure(world, algorithm, still_fitting(options, algorithm))
         policy = self.policies.present
         return setup.with_policy(policy) if policy and algorithm.predicts else setup
 
@@ -297,13 +330,13 @@ class Session:
         return options
 
     def _first_timeline(self, world: World) -> Timeline:
-        return self.timeline_of(
-            configure(world, self._asked_for(world)[0], self._options_in(world))
-        )
+        algorithm = self._asked_for(world)[0]
+        options = still_fitting(self._options_in(world), algorithm)
+        return self.timeline_of(configure(world, algorithm, options))
 
-    def timeline_of(self, setup: Setup) -> Timeline:
-        allowance = self.allowance
-        return Timeline(setup, self.seed, allowance.checkpoint_bytes, allowance.compiling)
+    def timeline_of(self, setup: Setup, seed: int | None = None) -> Timeline:
+        allowance, seed = self.allowance, self.seed if seed is None else seed
+        return Timeline(setup, seed, allowance.checkpoint_bytes, allowance.compiling)
 
     def _show(self, timeline: Timeline) -> None:
         self._timelines[timeline.setup.algorithm.name] = timeline

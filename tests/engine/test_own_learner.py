@@ -5,7 +5,7 @@ import pytest
 
 from gridtui import catalog
 from gridtui.timeline.timeline import finish
-from tests.support.runs import cli, cli_json, sum_of, timeline_of
+from tests.support.runs import cli, cli_json, mine, sum_of, timeline_of
 
 SARSA = catalog.source_file("sarsa").read_text("utf-8")
 FUTURE = "    future = 0.0 if"
@@ -30,11 +30,6 @@ def learn(memory, settings, move, rng):
     future = 0 if move.ended else memory.q[move.next_state].max()
     memory.q[move.state, move.action] = move.reward + future
 """
-
-
-def mine(text):
-    Path("mine.py").write_text(text, "utf-8")
-    return "mine.py"
 
 
 @pytest.mark.parametrize("algo", catalog.LEARNERS)
@@ -106,8 +101,8 @@ def test_a_plain_write_to_the_table_is_explained_too(folder):
 
 
 @pytest.mark.parametrize(("cheats", "differs"), [(False, False), (True, True)])
-def test_state_outside_memory_is_noticed_on_replay(folder, cheats, differs):
-    extra = "    import random; memory.q[0, 0] = random.random()\n" * cheats
+def test_state_that_cannot_be_copied_is_noticed_on_replay(folder, cheats, differs):
+    extra = "    import random; memory.q[0, 0] = random.SystemRandom().random()\n" * cheats
     timeline = timeline_of("windy", mine(SARSA.replace(FUTURE, extra + FUTURE)))
     for step in (20, 21, 20):
         finish(timeline.to_step(step))

@@ -2,6 +2,8 @@
 
 import json
 from itertools import cycle
+from pathlib import Path
+from textwrap import dedent
 from typing import NamedTuple
 
 from click.testing import CliRunner
@@ -23,6 +25,13 @@ UP, RIGHT, DOWN, LEFT = range(4)
 def drawn(rows, keys=""):
     """A world from rows separated by spaces, and more TOML."""
     return parse_world('map = """\n' + "\n".join(rows.split()) + f'\n"""\n{keys}', "drawn.toml")
+
+
+def mine(text, name="mine.py"):
+    """Saves a user's file in the working directory."""
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(dedent(text), "utf-8")
+    return name
 
 
 def setup_of(world, algo, **options):

@@ -25,7 +25,7 @@ from gridtui.draw.state import Exact, OtherSeeds, ViewState
 from gridtui.exact import Answer
 from gridtui.judging import Task, fewest_steps
 from gridtui.judging.scores import DIVERGED, value_errors
-from gridtui.settings import OPTIONS, written
+from gridtui.settings import symbol_of, written
 from gridtui.timeline import Edit, Follow, Frame, Tune
 from gridtui.timeline.frame import Past, RunKind
 from gridtui.worlds import Stage
@@ -152,7 +152,7 @@ def _moments(course: Course, by_step: bool) -> list[Moment]:
         elif isinstance(intervention, Follow):
             moments.append(Moment(x, "policy"))
         elif isinstance(intervention, Tune):
-            symbol = OPTIONS[intervention.name].symbol
+            symbol = symbol_of(intervention.name, {})
             moments.append(Moment(x, f"{symbol} {written(intervention.value)}", False))
     totals = course.totals
     for change in course.task.world.spec.changes:

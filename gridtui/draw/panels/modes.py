@@ -6,7 +6,7 @@ from gridtui.draw.canvas import Button, Line
 from gridtui.draw.palette import Palette
 from gridtui.draw.panels.bars import Key
 from gridtui.draw.text import justify, pack
-from gridtui.settings import ADJUSTABLE, OptionValues, rounded
+from gridtui.settings import OptionValues, rounded, symbol_of
 from gridtui.worlds.layout import Cell
 
 
@@ -21,8 +21,8 @@ class SettingsPanel(NamedTuple):
         return [self._line(name, width, palette) for name in names[first : first + rows]]
 
     def _line(self, name: str, width: int, palette: Palette) -> Line:
-        symbol, pick = ADJUSTABLE[name].symbol, f"pick_setting('{name}')"
-        is_greek = len(symbol) == 1 and not symbol.isascii()
+        symbol, pick = symbol_of(name, {}), f"pick_setting('{name}')"
+        is_greek = len(symbol) == 1 and not symbol.isascii() and symbol != name
         label = f"{symbol if is_greek else ' '} {name.replace('_', ' ')}"
         value, inks = rounded(self.values[name]), (palette.faint, palette.text)
         if name == self.picked:

@@ -9,6 +9,8 @@ from gridtui.arrays import Flags, Floats
 from gridtui.settings import Settings
 
 NONE = -1  # in place of a state or an action
+# Action masking: a table holds this for a move not on offer, so that max and argmax pass over it.
+WITHHELD = -1e300
 
 Own = TypeVar("Own", covariant=True)
 

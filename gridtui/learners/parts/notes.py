@@ -63,6 +63,10 @@ class Notes:
             del self.updates[MOST_UPDATES // 4 : -MOST_UPDATES // 4]
             self.is_whole = False
 
+    def follow(self, old: Floats, new: Floats) -> None:
+        if self._being_written is old:
+            self._being_written = new
+
     def read_result(self) -> None:
         """An update's result is whatever the learner really wrote."""
         if self._being_written is not None:
@@ -88,6 +92,12 @@ def listening(working: str) -> Iterator[Notes]:
         notes.read_result()
     finally:
         _listener.reset(token)
+
+
+def note_new_table(old: Floats, new: Floats) -> None:
+    """After `memory.q = memory.q + ...`, an update's result is in another array."""
+    if notes := _listener.get():
+        notes.follow(old, new)
 
 
 @commentary

@@ -1,6 +1,6 @@
 """The keys that move through time, for every screen that shows a run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gridtui.draw.panels.bars import Key
 from gridtui.settings import between
@@ -25,6 +25,7 @@ MORE_PLAYBACK = [
     key("g", "go_to", "go to an episode"),
     key("r", "restart(False)", "restart"),
     key("R", "restart(True)", "restart, new seed"),
+    key("o", "printed", "what your code printed"),
     key("escape", "cancel"),
 ]
 LOOKS = [
@@ -73,6 +74,16 @@ class PlaybackScreen(CanvasScreen):
 
     def action_restart(self, new_seed: bool) -> None:
         self.session.restart(new_seed)
+
+    @property
+    def printed(self) -> Sequence[str]:
+        return self.player.frames[0].printed
+
+    async def action_printed(self) -> None:
+        from gridtui.tui.screens.printed import PrintedScreen
+
+        self.player.end_jumps()
+        await self.app.push_screen(PrintedScreen(self.session, self.printed))
 
     def action_cancel(self) -> None:
         self.player.end_jumps()

@@ -7,10 +7,13 @@ from msgspec.structs import replace
 from gridtui import catalog
 from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.race import NARROWEST_LANE, draw_race
-from gridtui.engine.learner import built_in
+from gridtui.engine.learner import Algorithm, built_in
+from gridtui.engine.setup import require_learner
 from gridtui.engine.variations import Contender, label_of, setups_for, varied_in
+from gridtui.errors import InputError
 from gridtui.timeline import Frame, Timeline
 from gridtui.tui.player import Player
+from gridtui.tui.rereading import has_changed, kept_the_old, read_again, still_fitting
 from gridtui.tui.screens.base import HELP, QUIT, WORDS, key
 from gridtui.tui.screens.dashboard import CHART, after
 from gridtui.tui.screens.playback import LOOKS, MORE_PLAYBACK, PLAYBACK, PlaybackScreen
@@ -45,9 +48,9 @@ class RaceScreen(PlaybackScreen):
     def __init__(self, session: Session, racers: Sequence[Contender], step: int = 0) -> None:
         super().__init__(session)
         session.player.end_jumps()
-        self._racers = racers
-        lanes = self._new_lanes()
-        self._titles = [label_of(lane.setup, varied_in(racers)) for lane in lanes]
+        self._is_as_named = racers is session.request.racers
+        self._racers = [one._replace(algorithm=session.newest(one.algorithm)) for one in racers]
+        lanes = self._new_lanes(self._racers)
         self._player = Player(
             lanes, session.allowance, session.request.speed, session.player.playing
         )
@@ -56,10 +59,10 @@ class RaceScreen(PlaybackScreen):
         score = lanes[0].setup.task.score
         self._chart = "progress" if score == "steps" else score
 
-    def _new_lanes(self) -> list[Timeline]:
+    def _new_lanes(self, racers: Sequence[Contender]) -> list[Timeline]:
         """Those that the command named have its values; the others, what they have on screen."""
-        session, racers = self.session, self._racers
-        if racers is session.request.racers:
+        session = self.session
+        if self._is_as_named:
             setups = setups_for(session.world, racers)
         else:
             setups = [session.present_setup(racer.algorithm) for racer in racers]
@@ -68,6 +71,19 @@ class RaceScreen(PlaybackScreen):
     @property
     def player(self) -> Player:
         return self._player
+
+    @property
+    def _titles(self) -> list[str]:
+        return [label_of(lane.setup, varied_in(self._racers)) for lane in self.player.lanes]
+
+    @property
+    def printed(self) -> Sequence[str]:
+        """Lane by lane."""
+        lines: list[str] = []
+        for title, frame in zip(self._titles, self.player.frames, strict=True):
+            if frame.printed:
+                lines += ["", f"── {title} ──", *frame.printed]
+        return lines[1:]
 
     @property
     def smallest(self) -> tuple[int, int]:
@@ -93,8 +109,32 @@ class RaceScreen(PlaybackScreen):
     def action_restart(self, new_seed: bool) -> None:
         self.player.end_jumps()
         if new_seed:
-            self.session.restart(new_seed)
-        self.player.load(self._new_lanes())
+            self.session.next_seed()
+        faults = []
+        for old in dict.fromkeys(racer.algorithm for racer in self._racers):
+            try:
+                self._read_again(old)
+            except InputError as fault:
+                faults.append(kept_the_old(fault))
+        self.player.load(self._new_lanes(self._racers))
+        if faults:
+            self.refuse(faults[0])
+
+    def _read_again(self, old: Algorithm) -> None:
+        if (new := read_again(old)) is old:
+            return
+        require_learner(new, self.session.world.name)
+        if new.predicts != old.predicts:
+            raise InputError(f"{new.name} now LEARNS {new.learns}, so it cannot race the others")
+        racers = [
+            Contender(new, still_fitting(one.options, new)) if one.algorithm is old else one
+            for one in self._racers
+        ]
+        self._new_lanes([one for one in racers if one.algorithm is new])  # it may fail to start
+        self._racers = racers
+        self.session.adopt(new)
+        if has_changed(old, new):
+            self._guide = f"{new.title} has changed, and this race is of the new version."
 
     def action_next_chart(self, by: int) -> None:
         self._chart = after(self._chart, self.player.frames[0].kind.race_charts, by)

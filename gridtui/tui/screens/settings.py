@@ -1,5 +1,7 @@
 """Changing settings in the middle of a run."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 from textual import events
 
@@ -7,7 +9,7 @@ from gridtui.draw.panels.modes import SettingsPanel
 from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
 from gridtui.exact import RANDOM
-from gridtui.settings import ADJUSTABLE, RULES, OptionValue, OptionValues, amounts_in, as_list_value
+from gridtui.settings import RULES, Option, OptionValue, OptionValues, amounts_in, as_list_value
 from gridtui.timeline import Tune
 from gridtui.tui.screens.base import HELP, QUIT, WORDS, key, typed_text
 from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen
@@ -17,6 +19,7 @@ from gridtui.tui.session import Session
 # Where the arrow keys stop.
 SHARES = (0, 0.0001, 0.001, 0.01, 0.02, 0.05, *(n / 10 for n in range(1, 10)), 0.95, 0.99, 0.999, 1)
 COUNTS = (0, 1, 2, 3, 4, 5, 8, 10, 16, 25, 50, 100, 250, 1000)
+TINY, LARGE = (1e-8, 1e-7, 1e-6, 1e-5), (2500, 10_000, 100_000, 1_000_000)
 SLIPS = (0, 0.01, 0.02, 0.05, *(n / 10 for n in range(1, 11)))
 _SIZES = (0.01, 0.02, 0.04, 0.1, 0.2, 0.5, 1, 2, 5, 10)
 STEP_REWARDS = (*(-size for size in _SIZES), 0, *_SIZES)
@@ -46,8 +49,13 @@ class SettingsScreen(DashboardScreen):
         self._at, self._typed = self._names.index(picked) if picked in self._names else 0, ""
 
     @property
+    def _adjustable(self) -> Mapping[str, Option]:
+        return self.frame.setup.algorithm.adjustable
+
+    @property
     def _values(self) -> OptionValues:
-        live = {name: value for name, value in self.frame.options.items() if ADJUSTABLE[name].live}
+        known = self._adjustable
+        live = {name: value for name, value in self.frame.options.items() if known[name].live}
         if policy := self.session.timeline.latest_policy:
             live["policy"] = policy.name
         return {**live, **self.session.world.rules}
@@ -57,7 +65,7 @@ class SettingsScreen(DashboardScreen):
         return self._names[self._at]
 
     def view_state(self) -> ViewState:
-        option = ADJUSTABLE[self._picked]
+        option = self._adjustable[self._picked]
         meaning = f"{option.help[0].upper()}{option.help[1:]}."
         how = "Arrows switch it." if option.kind.choices else "Arrows, or type a number."
         shown = replace(
@@ -99,7 +107,7 @@ class SettingsScreen(DashboardScreen):
 
     def action_adjust(self, by: int, name: str | None = None) -> None:
         self.action_pick_setting(name or self._picked)
-        kind, now = ADJUSTABLE[self._picked].kind, self._values[self._picked]
+        kind, now = self._adjustable[self._picked].kind, self._values[self._picked]
         if self._picked == "policy":
             policies = self.session.policies.every
             at = policies.index(self.session.timeline.latest_policy or RANDOM)
@@ -116,6 +124,9 @@ class SettingsScreen(DashboardScreen):
             return (spec.slip, *SLIPS)
         if self._picked == "step_reward":
             return (as_list_value(spec.step_rewards), *STEP_REWARDS)
+        algorithm = self.frame.setup.algorithm
+        if self._picked in algorithm.own_options:
+            return _stops_around(algorithm.defaults[self._picked])
         return COUNTS if isinstance(now, int) else SHARES
 
     async def action_accept(self) -> None:
@@ -128,7 +139,7 @@ class SettingsScreen(DashboardScreen):
         name, self._typed = self._picked, ""
         if name == "policy":
             raise InputError("The arrow keys switch the policy.")
-        value = ADJUSTABLE[name].kind.parse(given, name)
+        value = self._adjustable[name].kind.parse(given, name)
         if name in RULES:
             self.session.change_rule(name, value)
             return
@@ -137,6 +148,13 @@ class SettingsScreen(DashboardScreen):
                 f"A visitor may set {name} up to {self.session.allowance.most_planning}."
             )
         self.player.intervene(Tune(name, value))
+
+
+def _stops_around(default: OptionValue) -> tuple[OptionValue, ...]:
+    """For a learner's own setting, of which only the default is known. They keep its sign."""
+    sizes = (*COUNTS, *LARGE) if isinstance(default, int) else (*TINY, *SHARES, *COUNTS, *LARGE)
+    signs = (1, -1) if float(default) < 0 else (1,)
+    return (default, *(sign * size for sign in signs for size in sizes))
 
 
 def _size(value: OptionValue) -> float:
