@@ -19,6 +19,7 @@ from gridtui.engine.own_places import Bindings, Place
 from gridtui.engine.printed import Printed, capturing
 from gridtui.errors import LearnerError
 
+Dice = random.Random | np.random.RandomState | np.random.Generator
 RandomStates = tuple[Any, Any]  # Any: as `random` and NumPy give them
 
 # `from random import choice` is a method of one of these, and must stay so in a copy.
@@ -78,6 +79,7 @@ class OwnState(FileState):
         self._places: dict[int, Place] = {}  # by id
         self._bindings: dict[int, Bindings] = {}  # likewise
         self._caches: tuple[Any, ...] = ()  # Any: functools gives their type no name
+        self._dice: tuple[Dice, ...] = ()  # generators of the files' own
         self._shared: Memo = {id(generator): generator for generator in _GENERATORS}
         self._seed = 0
         self._random: RandomStates | None = None  # until it is first active
@@ -88,7 +90,10 @@ class OwnState(FileState):
 
     def for_new_run(self, seed: int, keeps_printed: bool) -> "OwnState":
         """Called on the state as loading left it, which is never active again."""
-        twin, _ = self.copy_with(None, {})
+        twin, dice = self.copy_with(self._dice, {})
+        for index, one in enumerate(dice):  # or every run would draw the same numbers
+            if id(one) not in twin._shared:
+                _reseed(one, seed, stream=index + 2)
         twin._seed, twin._random, twin._echoes = seed, None, False
         if not keeps_printed:
             twin._printed = None
@@ -154,9 +159,8 @@ class OwnState(FileState):
         if self._random:
             _set_random(self._random)
         else:
-            random.seed(self._seed)
-            # Both are Mersenne Twisters, which the same key would give the same numbers.
-            np.random.seed([self._seed % 2**32, self._seed // 2**32 % 2**32, 1])
+            for stream, generator in enumerate(_GENERATORS):
+                _reseed(generator, self._seed, stream)
 
     def _take_out(self) -> None:
         if self.importer.modules != self._modules:
@@ -169,8 +173,23 @@ class OwnState(FileState):
         found = list(own_places.reachable(self._modules.values(), self.importer.borrowed))
         places = {id(thing): cast(Place, thing) for thing in found if own_places.is_place(thing)}
         self._places = self._places | places
+        self._dice = tuple(thing for thing in found if isinstance(thing, Dice))
         self._caches = tuple(thing for thing in found if isinstance(thing, _CACHED_FUNCTION))
         self._shared |= {id(thing): thing for thing in found if isinstance(thing, ModuleType)}
+
+
+def _reseed(dice: Dice, seed: int, stream: int) -> None:
+    key = [seed % 2**32, seed // 2**32 % 2**32, stream]
+    if isinstance(dice, random.Random):
+        dice.seed(str(key))
+    elif isinstance(dice, np.random.Generator):
+        dice.bit_generator.state = type(dice.bit_generator)(key).state
+    else:
+        try:
+            dice.seed(key)
+        except TypeError:  # it has been given a generator of another kind
+            bits = getattr(np.random, dice.get_state(legacy=False)["bit_generator"])
+            dice.set_state({**bits(key).state, "has_gauss": 0, "gauss": 0.0})
 
 
 def _get_random() -> RandomStates:

@@ -128,6 +128,22 @@ def test_the_global_generators_follow_the_seed_however_the_run_is_sliced(folder)
     assert len({*whole.written[0], *other.written[0]}) == 8
 
 
+@pytest.mark.parametrize(
+    "made",
+    [
+        "np.random.default_rng()",
+        "np.random.default_rng(0)",
+        "np.random.RandomState()",
+        "np.random.RandomState(np.random.PCG64())",
+        "random.Random()",
+    ],
+)
+def test_so_does_a_generator_that_the_file_makes(folder, made):
+    mine(f"import random, numpy as np\ndice = {made}\ndef count(): return dice.random(){NOTING}")
+    once, again = (gridtui.train("windy", "mine.py", steps=1, runs=3).q[:, 0, 0, 0] for _ in "12")
+    assert once.tolist() == again.tolist() and len(set(once)) == 3
+
+
 def test_the_callers_generators_are_left_as_they_were(folder):
     random.seed(1)
     np.random.seed(1)
