@@ -161,11 +161,19 @@ def _draw_lanes(lanes: Sequence[Lane], shown: ViewState, surface: Surface) -> li
             grid = _draw_map(lane, index, shown, Surface(width, grid_rows, palette))
         picture = Canvas(width, 1 + grid.height + len(caption), palette)
         title, ink = series_key(palette, index, lane.title)
+        title = _with_its_end(title, width)
         picture.put(0, 0, title, ink._replace(bold=True))
         picture.paste(0, 1, grid)
         picture.write_lines(0, 1 + grid.height, caption)
         pictures.append(picture)
     return pictures
+
+
+def _with_its_end(title: str, width: int) -> str:
+    """A title that is too long keeps its last word, the value that tells lanes apart."""
+    start, _, last = title.rpartition(" ")
+    room = width - len(last) - 2
+    return f"{start[:room]}… {last}" if len(title) > width and room > width // 2 else title
 
 
 def _draw_map(lane: Lane, index: int, shown: ViewState, surface: Surface) -> Canvas:

@@ -92,6 +92,16 @@ def test_so_it_does_on_textuals_own_driver_which_is_what_windows_gets(folder):
         assert terminal.wait_for_exit() == 130
 
 
+def test_a_learner_that_asks_for_input_leaves_the_screen_alive(folder):
+    (folder / "asks.py").write_text("def learn(*_):\n    input()\n")
+    with paused("windy", "--algo", "asks.py") as terminal:
+        terminal.wait_for("Step")
+        terminal.press("n")
+        terminal.wait_for("asks.py, line 2: it asks for input")
+        terminal.press("q")
+        assert terminal.wait_for_exit() == 2
+
+
 def test_a_crash_restores_the_terminal_and_has_a_failing_status():
     crashing = (
         "from gridtui.tui.player import Player; Player.step_by = lambda *_: 1 / 0; "

@@ -1,7 +1,10 @@
 """A user's file on screen: its settings, what it prints, and reading it again."""
 
+import re
+
 import pytest
 
+from gridtui.engine.variations import contenders
 from tests.support.runs import mine
 from tests.support.screen import in_event_loop, viewing
 
@@ -80,6 +83,13 @@ async def test_settings_that_the_user_chose_outlast_a_new_version(talking):
         mine(TALKING.replace("0.5", "9").replace('"bonus": 1', '"bonus": 2'))
         await viewer.press("r", "n")
         assert "hello 1 at 0.6 1" in viewer.text
+
+
+@in_event_loop
+async def test_a_narrow_lane_keeps_the_value_that_tells_it_apart(talking):
+    racers = contenders([talking], {"temperature": ["0.1", "0.2", "0.3", "0.4"]})
+    async with viewing("windy", talking, first_screen="race", racers=racers) as viewer:
+        assert re.search(r"mine\.py.* 0\.1 .* 0\.2 .* 0\.3 .* 0\.4", viewer.text.splitlines()[2])
 
 
 @in_event_loop

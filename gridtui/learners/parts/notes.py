@@ -122,4 +122,4 @@ def note_update(
     if notes := _listener.get():
         old, *others = operands or (new,)
         terms = {"old": float(old)} | {str(place): term for place, term in enumerate(others, 1)}
-        notes.add(Update(state, action, float(new), working, terms))
+        notes.add(Update(int(state), int(action), float(new), working, terms))
