@@ -2,9 +2,7 @@
 
 import inspect
 import shlex
-import sys
 import threading
-import traceback
 from collections.abc import Sequence
 from functools import wraps
 from pathlib import Path
@@ -15,7 +13,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from gridtui.engine import own_settings
-from gridtui.engine.blame import Halt, Hook, blame, is_own_frame
+from gridtui.engine.blame import Halt, Hook, blame
 from gridtui.engine.learner import USUAL_ALPHA, Algorithm, Learner, Planner, describe
 from gridtui.engine.own_checks import with_checks
 from gridtui.engine.own_modules import Importer
@@ -139,12 +137,3 @@ def _guarded(function: Hook, name: str, patience: int = 1) -> Hook:
             raise blame(name, function, error) from error
 
     return guarded
-
-
-def line_being_run() -> str:
-    """Where in a user's learner the main thread is now, if it is in one."""
-    top = sys._current_frames()[threading.main_thread().ident or 0]
-    for frame, line in traceback.walk_stack(top):
-        if is_own_frame(frame):
-            return plain(f"{frame.f_code.co_filename}, line {line}")
-    return ""

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from typing import NamedTuple, NoReturn
 
 from gridtui.engine.blame import Halt, is_own_frame
+from gridtui.words import plain
 
 LONGEST_CALL_SECONDS = 3.0
 LOOKS_PER_CALL = 15
@@ -81,6 +82,15 @@ def _is_importing(thread: int) -> bool:
         if frame.f_code.co_filename.startswith("<frozen importlib"):
             return True
     return False
+
+
+def line_being_run() -> str:
+    """Where in a user's learner the main thread is now, if it is in one."""
+    top = sys._current_frames()[threading.main_thread().ident or 0]
+    for frame, line in traceback.walk_stack(top):
+        if is_own_frame(frame):
+            return plain(f"{frame.f_code.co_filename}, line {line}")
+    return ""
 
 
 class _NoKeyboard(io.TextIOBase):

@@ -12,7 +12,7 @@ from textual.driver import Driver
 from textual.message import Message
 
 from gridtui.engine import compiler
-from gridtui.engine.own_learner import line_being_run
+from gridtui.engine.supervision import line_being_run
 
 GRACE_SECONDS = 5  # for an orderly end, before the terminal is restored by force
 LEARNER_SECONDS = 0.5  # of those, for a user's learner to finish its step
