@@ -40,6 +40,7 @@ def gridtui() -> None:
       gridtui windy                       watch Sarsa learn; ? lists the keys
       gridtui maze --algo q-learning --paused
       gridtui race cliff                  two learners, side by side
+      gridtui check lake.py               find the mistake in your own script
       gridtui train windy --runs 1000
       gridtui compare cliff --algo sarsa --alpha 0.1,0.5,0.9
       gridtui show sarsa --out mine.py    then: gridtui windy --algo mine.py
@@ -163,6 +164,51 @@ def solve(**given: Any) -> None:
     from gridtui.cli.answers import print_answer
 
     print_answer(given)
+
+
+@gridtui.command(
+    params=[
+        click.Argument(["script"], type=click.Path()),
+        click.Argument(["arguments"], nargs=-1, metavar="[-- ARGS]"),
+        *options.scripts(),
+        *options.playing(),
+    ]
+)
+def run(**given: Any) -> None:
+    """Watch your own Gym or Gymnasium script, unchanged.
+
+    \b
+    Examples:
+      gridtui run lake.py
+      gridtui run lake.py --python .venv/bin/python -- --episodes 500
+    """
+    from gridtui.cli.running import run_script
+
+    run_script(given)
+
+
+@gridtui.command(
+    params=[
+        click.Argument(["files"], nargs=-1, required=True, metavar="FILE...", type=click.Path()),
+        *options.scripts(),
+        *options.checking(),
+        *options.look(),
+    ]
+)
+def check(**given: Any) -> None:
+    """Say which rule your code applies, and name its mistakes.
+
+    A FILE is a script, a learner file, or a folder of them. This runs their code, with your
+    rights: it is no sandbox. The status is 1 if any is mistaken or fails.
+
+    \b
+    Examples:
+      gridtui check lake.py
+      gridtui check submissions --as sarsa --out marks.csv
+    """
+    from gridtui.cli import checking
+
+    checking.check(given)
 
 
 @gridtui.command("list", params=options.look())

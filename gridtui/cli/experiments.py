@@ -1,16 +1,13 @@
 """`train` and `compare`."""
 
 import sys
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
-
-import click
 
 from gridtui.cli.loading import world_in
 from gridtui.cli.options import Given, variations_given
-from gridtui.cli.printing import page_for, print_json, tell
+from gridtui.cli.printing import page_for, print_json, progress_bar, tell
 from gridtui.engine import compiler
 from gridtui.engine.setup import opening_algorithm
 from gridtui.engine.variations import (
@@ -22,7 +19,7 @@ from gridtui.engine.variations import (
     variations_in,
 )
 from gridtui.errors import BAD_INPUT, InputError
-from gridtui.experiment import Job, Progress
+from gridtui.experiment import Job
 from gridtui.experiment.comparison import (
     ChartWishes,
     Comparison,
@@ -80,7 +77,7 @@ def _run(
         extent = given["seed"], given["runs"], given["episodes"], given["steps"]
         jobs = jobs_for(world, everyone, *extent, needs_every_run(paths))
         _check_chart(wishes.kind, jobs[0])
-        with _progress_bar() as show:
+        with progress_bar("Training") as show:
             comparison = run_comparison(jobs, everyone, faults, show, given["threads"])
     for cause in set(compiler.failures.values()):
         tell(f"Numba failed ({cause}), so this was interpreted: slower, with the same results")
@@ -119,24 +116,3 @@ def _check_chart(kind: str | None, job: Job) -> None:
         raise InputError(
             "--chart values is for a corridor of several cells, like random-walk; use --chart error"
         )
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    """On a terminal, once the work has lasted long enough to wonder about. It leaves no trace."""
-    ticks, due = 1000, time.monotonic() + 0.3
-    bar = click.progressbar(length=ticks, label="Training", file=sys.stderr, show_eta=False)
-    is_shown = False
-
-    def show(share: float) -> None:
-        nonlocal is_shown
-        if sys.stderr.isatty() and time.monotonic() > due:
-            is_shown = True
-            bar.update(int(share * ticks) - bar.pos)
-            bar.render_progress()
-
-    try:
-        yield show
-    finally:
-        if is_shown:
-            click.echo("\r\x1b[K\x1b[?25h", err=True, nl=False)

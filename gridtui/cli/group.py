@@ -28,6 +28,11 @@ class WatchByDefault(click.Group):
                 names = (*catalog.WORLDS, *self.commands)
                 fix = nearest(first, names, "check the path, or see gridtui list")
                 raise InputError(f"{first}: there is no such world, file or command; {fix}")
+            if first.endswith(".py"):
+                raise InputError(
+                    f"{first} is Python, and not a world; watch a script with gridtui run {first}, "
+                    f"or a learner with gridtui windy --algo {first}"
+                )
             args = ["watch", *args]
         return super().parse_args(ctx, args)
 

@@ -138,15 +138,51 @@ def _speed(text: str) -> float | str:
     return float(text)
 
 
-def watching() -> list[click.Parameter]:
+def playing() -> list[click.Parameter]:
     speed = Kind("auto, max, or steps a second from 0.01 to 1,000,000,000", _speed, "X|auto|max")
     return [
         click.Option(["--paused"], is_flag=True, help="Wait for a key before the first step."),
         checked("--speed", speed, "Steps a second.", "auto"),
         checked("--episode", EPISODES, "Open at the start of this episode."),
+        checked("--step", STEPS, "Open at this step, paused."),
         *look(),
-        click.Option(["--kiosk"], is_flag=True, help="For untrusted visitors: no files, capped."),
     ]
+
+
+def watching() -> list[click.Parameter]:
+    kiosk = "For untrusted visitors: no files, capped."
+    return [*playing(), click.Option(["--kiosk"], is_flag=True, help=kiosk)]
+
+
+def scripts() -> list[click.Parameter]:
+    python = "The Python that has the script's packages.  [default: python3]"
+    return [
+        click.Option(["--python"], metavar="PATH", type=click.Path(), help=python),
+        click.Option(["--table"], metavar="NAME", help="The table to follow, of several."),
+        checked("--seed", SEED, "For whatever the script does not seed itself.", 0),
+    ]
+
+
+def checking() -> list[click.Parameter]:
+    intended, complete = (
+        "The rule that was asked for, such as sarsa.",
+        _completing(catalog.LEARNERS),
+    )
+    seconds = Kind("seconds, from 0.1 to 86,400", _seconds, "SECONDS")
+    steps = "Of each script, from its first update on.  [default: a million, shared among files]"
+    return [
+        click.Option(["--as", "intended"], metavar="NAME", help=intended, shell_complete=complete),
+        checked("--timeout", seconds, "For each file.", 30),
+        checked("--steps", STEPS, steps),
+        as_json(),
+        click.Option(["--out"], metavar="FILE", type=click.Path(), help="Also save a .csv."),
+    ]
+
+
+def _seconds(text: str) -> float:
+    if not 0.1 <= float(text) <= 86_400:
+        raise ValueError(text)
+    return float(text)
 
 
 def as_json() -> click.Parameter:

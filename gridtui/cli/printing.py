@@ -1,14 +1,15 @@
 """Where a command's results go."""
 
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import click
 
-from gridtui.cli.detecting import detect_ascii, detect_colours
 from gridtui.cli.options import Given
+from gridtui.detecting import detect_ascii, detect_colours
 from gridtui.draw.glyphs import spell
 from gridtui.words import plain
 
@@ -39,3 +40,24 @@ def tell(message: str) -> None:
     text = spell(plain(message)) if detect_ascii() or "--ascii" in sys.argv else plain(message)
     with suppress(OSError):
         click.echo(f"gridtui: {text}", err=True)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """On a terminal, once the work has lasted long enough to wonder about. It leaves no trace."""
+    ticks, due = 1000, time.monotonic() + 0.3
+    bar = click.progressbar(length=ticks, label=label, file=sys.stderr, show_eta=False)
+    is_shown = False
+
+    def show(share: float) -> None:
+        nonlocal is_shown
+        if sys.stderr.isatty() and time.monotonic() > due:
+            is_shown = True
+            bar.update(int(share * ticks) - bar.pos)
+            bar.render_progress()
+
+    try:
+        yield show
+    finally:
+        if is_shown:
+            click.echo("\r\x1b[K\x1b[?25h", err=True, nl=False)

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Sequence
 
 from gridtui import catalog
-from gridtui.cli.detecting import detect_ascii, detect_colours
 from gridtui.cli.loading import world_in
 from gridtui.cli.options import Given, as_list, settings_in, variations_given
 from gridtui.cli.printing import tell
 from gridtui.cli.visitors import visitors_wishes
+from gridtui.detecting import detect_ascii, detect_colours
 from gridtui.engine.setup import (
     check_used,
     configure,
@@ -42,7 +42,7 @@ def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
         configure(world, algorithms[0], options).task.check()
     if (given["episode"] or 1) > allowance.last_episode:
         raise InputError(f"--episode must be from 1 to {allowance.last_episode:,} under --kiosk")
-    _check_terminal(world.name)
+    check_terminal(f"gridtui train {world.name}")
 
     first_screen: FirstScreen = "watch" if given["world"] else "gallery"
     request = Request(
@@ -52,17 +52,24 @@ def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
         racers=racers,
         seed=given["seed"],
         first_screen="race" if racing else first_screen,
-        paused=given["paused"],
-        speed=given["speed"],
-        episode=given["episode"],
-        colours=detect_colours() if given["color"] == "auto" else given["color"],
-        theme=given["theme"],
-        ascii=given["ascii"] or detect_ascii(),
         allowance=allowance,
+        **looks_in(given),
     )
     from gridtui.tui.launch import launch
 
     launch(request, tell)
+
+
+def looks_in(given: Given) -> Given:
+    """The fields of a `Request` that say where to open, and how to draw."""
+    if given["episode"] and given["step"]:
+        raise InputError("--episode and --step both say where to open; give one of them")
+    return {
+        **{name: given[name] for name in ("speed", "episode", "step", "theme")},
+        "paused": given["paused"] or bool(given["step"]),
+        "colours": detect_colours() if given["color"] == "auto" else given["color"],
+        "ascii": given["ascii"] or detect_ascii(),
+    }
 
 
 def _check_built_in(given: Given, learners: Sequence[str]) -> None:
@@ -76,8 +83,8 @@ def _check_built_in(given: Given, learners: Sequence[str]) -> None:
         raise InputError(f"{strangers[0]} is not built in, and --kiosk opens no files; {fix}")
 
 
-def _check_terminal(world: str) -> None:
-    instead = f"for a printed report, use gridtui train {world}"
+def check_terminal(command: str) -> None:
+    instead = f"for a printed report, use {command}"
     if not (os.isatty(0) and sys.stdout.isatty()):
         raise InputError(f"watching needs a terminal (over SSH, add -t); {instead}")
     if os.environ.get("TERM", "").lower() in ("dumb", "unknown"):

@@ -42,6 +42,32 @@ def state_at(
     return None if cell is None else frame.stage.state(cell)
 
 
+def draw_top(frame: Frame, shown: ViewState, surface: Surface) -> Canvas:
+    """A canvas with only the header on it."""
+    canvas, palette = surface.blank(), surface.palette
+    badge = [(" ", palette.text), (f" {shown.mode} ", palette.cursor)] if shown.mode else []
+    tabs = [[*form, *badge] for form in learner_tabs(frame, palette)]
+    status = statuses(frame, shown.transport, palette)
+    canvas.paste(0, 0, draw_header(frame.setup.world.title, tabs, status, surface))
+    return canvas
+
+
+def draw_foot(
+    canvas: Canvas, y: int, width: int, frame: Frame, exact: Exact, shown: ViewState
+) -> None:
+    """From that row down: the chart, which gives up a row for the last line printed."""
+    palette = canvas.palette
+    if frame.printed and y < canvas.height - 1:
+        key = [] if shown.mode else [(Button("o ", "printed"), palette.accent)]
+        newest = next((line for line in reversed(frame.printed) if line), "")
+        line = [*key, (Button("printed: ", "printed"), palette.faint), (newest, palette.text)]
+        canvas.write(1, y, line, limit=1 + width)
+        y += 1
+    if (rows := canvas.height - 1 - y) >= 2:
+        name, room = shown.chart_for(frame), Surface(width, rows, palette)
+        canvas.paste(1, y, draw_run_chart(name, frame.kind.charts, [frame], [exact], shown, room))
+
+
 class _Dashboard(Struct, eq=False, dict=True):
     """One picture in the making."""
 
@@ -86,16 +112,8 @@ class _Dashboard(Struct, eq=False, dict=True):
         return self.surface.width - 2
 
     def draw(self) -> Canvas:
-        canvas, frame, shown = self.surface.blank(), self.frame, self.shown
-        badge = (
-            [(" ", canvas.palette.text), (f" {shown.mode} ", canvas.palette.cursor)]
-            if shown.mode
-            else []
-        )
-        tabs = [[*form, *badge] for form in learner_tabs(frame, canvas.palette)]
-        status = statuses(frame, shown.transport, canvas.palette)
-        canvas.paste(0, 0, draw_header(frame.setup.world.title, tabs, status, self.surface))
-
+        frame, shown = self.frame, self.shown
+        canvas = draw_top(frame, shown, self.surface)
         if shown.full_chart and not shown.mode:
             lines = pack(facts.counts(frame, self.text_width, canvas.palette), self.text_width)
             lines += wrap(news(shown, canvas.palette), self.text_width)
@@ -103,13 +121,7 @@ class _Dashboard(Struct, eq=False, dict=True):
             chart_y, width = len(lines) + 1, self.text_width
         else:
             chart_y, width = self._draw_all_but_the_chart(canvas), self.regions.chart_width
-        if frame.printed and chart_y < canvas.height - 1:  # the chart gives up a row for it
-            canvas.write(1, chart_y, self._last_printed(), limit=1 + width)
-            chart_y += 1
-        if (rows := canvas.height - 1 - chart_y) >= 2:
-            canvas.paste(
-                1, chart_y, self._chart(shown.chart_for(frame), frame.kind.charts, width, rows)
-            )
+        draw_foot(canvas, chart_y, width, frame, self.exact, shown)
         return canvas
 
     def _draw_all_but_the_chart(self, canvas: Canvas) -> int:
@@ -135,16 +147,6 @@ class _Dashboard(Struct, eq=False, dict=True):
         lines = story(frame, self.worked, self._remark(), *size, palette)
         canvas.write_lines(1, regions.story_y, lines)
         return regions.chart_y
-
-    def _last_printed(self) -> Line:
-        palette = self.surface.palette
-        key = [] if self.shown.mode else [(Button("o ", "printed"), palette.accent)]
-        newest = next((line for line in reversed(self.frame.printed) if line), "")
-        return [*key, (Button("printed: ", "printed"), palette.faint), (newest, palette.text)]
-
-    def _chart(self, name: str, round_: tuple[str, ...], width: int, height: int) -> Canvas:
-        room = self.surface._replace(width=width, height=height)
-        return draw_run_chart(name, round_, [self.frame], [self.exact], self.shown, room)
 
     @cached_property
     def marks(self) -> Marks:
@@ -176,6 +178,8 @@ class _Dashboard(Struct, eq=False, dict=True):
 
     def _remark(self) -> Line:
         frame, palette, reason = self.frame, self.surface.palette, self.exact.of_learner
+        if frame.mistake and not self.inspected:
+            return [(frame.mistake, palette.alarm)]
         if self.inspected and self._is_inspecting_a_move:
             return landings(frame, *self.inspected, palette)
         if isinstance(reason, str) and frame.stage.can_finish == frame.stage.ends.any():
@@ -187,9 +191,9 @@ class _Dashboard(Struct, eq=False, dict=True):
         lines = stack(self._sections(), regions.panel_rows)
         canvas.write_lines(regions.panel_x, regions.panel_y, lines)
         if (rows := regions.panel_rows - len(lines) - 1) >= LEAST_SECOND_CHART:
-            chart = self._chart(
-                self.shown.second_chart_for(self.frame), (), regions.panel_width, rows
-            )
+            name = self.shown.second_chart_for(self.frame)
+            room = self.surface._replace(width=regions.panel_width, height=rows)
+            chart = draw_run_chart(name, (), [self.frame], [self.exact], self.shown, room)
             canvas.paste(regions.panel_x, regions.panel_y + len(lines) + 1, chart)
 
     def _sections(self) -> list[list[Line]]:
@@ -203,13 +207,9 @@ class _Dashboard(Struct, eq=False, dict=True):
 
         scale = [line for line in [legend.scale_line(self.layer, width, palette)] if line]
         if self.shown.panel:
-            counts = facts.counts(frame, width, palette, most_settings=0)
-            return [
-                counts,
-                self.shown.panel.lines(width, rows - len(counts), palette),
-                paths[:3],
-                scale,
-            ]
+            clocks = facts.counts(frame, width, palette, most_settings=0)
+            own = self.shown.panel.lines(width, rows - len(clocks), palette)
+            return [clocks, own, paths[:3], scale]
 
         table = panels_for(frame).table(frame, self.exact, self.worked, self.inspected, palette)
         numbers = table.lines(width, is_tall=rows > 36)

@@ -5,6 +5,7 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Self, TextIO
 
 from gridtui.words import plain
@@ -28,13 +29,13 @@ class Printed:
 
     def write(self, text: str) -> None:
         *ended, rest = (self._open + text).split("\n")
-        self._ended.extend(_readable(_overwritten(line)) for line in ended[-MOST_LINES:])
+        self._ended.extend(readable(_overwritten(line)) for line in ended[-MOST_LINES:])
         self._open = _overwritten(rest)
 
     @property
     def lines(self) -> tuple[str, ...]:
         """The oldest first."""
-        last = _readable(self._open)
+        last = readable(self._open)
         return (*self._ended, last)[-MOST_LINES:] if last else tuple(self._ended)
 
     def copy(self) -> "Printed":
@@ -50,7 +51,8 @@ def _overwritten(line: str) -> str:
     return kept + "\r" if line.endswith("\r") else kept
 
 
-def _readable(line: str) -> str:
+@lru_cache(maxsize=2 * MOST_LINES)
+def readable(line: str) -> str:
     text = plain(_ESCAPE.sub("", line).expandtabs()).rstrip()
     return text if len(text) <= LONGEST_LINE else text[: LONGEST_LINE - 1] + "…"
 

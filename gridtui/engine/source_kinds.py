@@ -19,12 +19,23 @@ def parsed(text: str) -> ast.Module:
 def is_script(text: str) -> bool:
     """Whether it steps an environment itself, in place of having gridtui call its `learn`."""
     tree = parsed(text)
-    if any(map(_is_learn, tree.body)):
-        return False
-    if any(f"{name}.".startswith(f"{gym}.") for name in _imported(tree) for gym in _GYMS):
-        return True
+    has_gym = any(f"{name}.".startswith(f"{gym}.") for name in _imported(tree) for gym in _GYMS)
     calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
-    return {"step", "reset"} <= {call.attr for call in calls if isinstance(call, ast.Attribute)}
+    steps = {"step", "reset"} <= {call.attr for call in calls if isinstance(call, ast.Attribute)}
+    # A script's own function may well be learn(memory), for a memory of moves to replay.
+    return (has_gym and steps) if any(map(_is_learn, tree.body)) else (has_gym or steps)
+
+
+def is_learner(text: str) -> bool:
+    """Whether it has a `learn` or a `sweep` for gridtui to call."""
+    named = set()
+    for node in parsed(text).body:
+        match node:
+            case ast.FunctionDef(name) | ast.Assign([ast.Name(name)]):
+                named.add(name)
+            case ast.ImportFrom(_, aliases):
+                named |= {alias.asname or alias.name for alias in aliases}
+    return bool(named & {"learn", "sweep"}) and not is_script(text)
 
 
 def _is_learn(node: ast.stmt) -> bool:

@@ -57,6 +57,10 @@ def moves_of(policy: Policy, stage: Stage, gamma: float) -> Flags:
 
 
 def _work_out(stage: Stage, gamma: float, epsilon: float, policy: Policy | None) -> Answer:
+    if not stage.has_rules:
+        raise InputError(
+            "the environment does not list its rules in P, so there is no exact answer"
+        )
     if policy == OPTIMAL:
         solve(stage, gamma)  # which says why, if there is no such policy
     if policy:

@@ -33,7 +33,8 @@ class Task(Struct, frozen=True):
     @property
     def only_steps_count(self) -> bool:
         """Whether all that an agent can do well is to finish soon."""
-        return all(_sooner_is_better(stage.rewards, self.gamma) for stage in self.world.stages)
+        stages = self.world.stages
+        return all(one.has_rules and _sooner_is_better(one.rewards, self.gamma) for one in stages)
 
     @property
     def must_finish(self) -> bool:

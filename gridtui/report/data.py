@@ -75,7 +75,7 @@ def write_csv(path: Path, everything: Sequence[Results]) -> None:
         for results in everything:
             setup = results.job.setup
             options = [results.settings.get(name, "") for name in names]
-            shared = [_inert(value) for value in (setup.world.name, setup.algorithm.name, *options)]
+            shared = [inert(value) for value in (setup.world.name, setup.algorithm.name, *options)]
             for run, episodes in enumerate(results.episodes_run.tolist()):
                 start = (*shared, run, results.job.seed + run)
                 steps = results.steps[run].tolist()
@@ -85,7 +85,7 @@ def write_csv(path: Path, everything: Sequence[Results]) -> None:
                 writer.writerows(start + end for end in ends)
 
 
-def _inert(value: OptionValue) -> str:
+def inert(value: OptionValue) -> str:
     """Text that a spreadsheet will not take for a formula."""
     text = plain(str(value))
     is_risky = isinstance(value, str) and text.lstrip().startswith(("=", "+", "-", "@"))

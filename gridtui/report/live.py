@@ -1,6 +1,5 @@
 """Shows an environment's scenes as they come: in place on a terminal, or else one after another."""
 
-import locale
 import os
 import sys
 import time
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 from rich.color import ColorSystem
 from rich.console import Console
 
+from gridtui.detecting import detect_ascii, detect_colours
 from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.palette import Ink, Palette, palette_for
 from gridtui.draw.scene import Scene, draw_scene
@@ -61,27 +61,14 @@ class LiveView:
         """Low, since these frames pile up: a row for each row of cells or of thin walls."""
         rows = 2 * stage.height + 1 if stage.layout.thin else stage.height
         rows += 2 + any(stage.wind)  # the columns' numbers, the status and the wind
-        palette = palette_for("none", "dark", self._needs_ascii())
+        palette = palette_for("none", "dark", self._console.options.ascii_only)
         return Surface(PLAIN_SIZE[0], min(rows, PLAIN_SIZE[1]), palette)
 
     def _palette(self) -> Palette:
-        system = self._console.color_system
-        if self._console.no_color or os.environ.get("TERM", "").startswith("vt"):
-            colours = "none"
-        else:
-            colours = "256" if system in ("256", "truecolor") else "16"
-        palette = palette_for(colours, "dark", self._needs_ascii())
+        palette = palette_for(detect_colours(), "dark", detect_ascii())
         # The terminal's own background may be light or dark, so text keeps its own colour.
         own, bold = Ink(), Ink(bold=True)
         return replace(palette, paper=None, text=own, faint=own, thin_wall=own, strong=bold)
-
-    def _needs_ascii(self) -> bool:
-        if self._console.options.ascii_only:
-            return True
-        if os.name != "posix" or not _window_size():
-            return False
-        # Under LC_ALL=C the stream still claims UTF-8, and the Linux console lacks our glyphs.
-        return "utf" not in locale.getencoding().lower() or os.environ.get("TERM") == "linux"
 
 
 def _window_size() -> os.terminal_size | None:

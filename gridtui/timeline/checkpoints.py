@@ -54,6 +54,17 @@ class Checkpoints:
         first_late = bisect_left(self._saved, True, key=is_late)
         return self._saved[max(first_late - 1, 0)].playhead
 
+    @property
+    def first_step(self) -> int:
+        return self._saved[0].step
+
+    def drop_first(self, latest_step: int) -> bool:
+        """If the next is no later than that. Returns whether it did."""
+        can_drop = len(self._saved) > 1 and self._saved[1].step <= latest_step
+        if can_drop:
+            del self._saved[0]
+        return can_drop
+
     def forget_from(self, step: int) -> None:
         self._saved[1:] = [saved for saved in self._saved[1:] if saved.step < step]
         self._newest.clear()

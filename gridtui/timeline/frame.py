@@ -51,6 +51,7 @@ class RunKind(Struct, frozen=True, eq=False):
     first_episode: int = 1  # the number that is shown before anything has happened
     race_charts: tuple[str, ...] = ()  # none, if it cannot race
     has_path: bool = True  # its moves are its own, so their path is worth drawing
+    has_rivals: bool = True  # other learners can take its place
     refusals: Mapping[str, str] = field(default_factory=dict)  # by action: why its key cannot apply
 
 
@@ -117,6 +118,8 @@ class Frame(Struct, frozen=True, eq=False, dict=True):
     episode: int  # the one on screen; an episode's last step still belongs to it
     is_opening: bool  # nothing has happened yet in that episode
     subject: int  # the state whose numbers are most worth showing
+    rule: str  # its update in symbols; empty, if a user's code bears out none
+    mistake: str = ""  # in the last step
     aside: Aside = Aside("")
     has_asides: bool = True  # whether its learner has a remark on most steps
     last_updates: tuple[Update, ...] = ()  # one of each of the last few steps, the newest first
@@ -131,6 +134,7 @@ class Frame(Struct, frozen=True, eq=False, dict=True):
     last_episode: LastEpisode | None = None
     first_goal: FirstGoal | None = None
     was_driven: bool = False
+    action_numbers: tuple[int, ...] = ()  # for each of our actions, a script's own number
 
     @property
     def step(self) -> int:

@@ -20,6 +20,7 @@ from gridtui.worlds.spec import GOAL
 NEWS_LASTS = 3  # times the steps made until then: at the automatic pace, about three seconds
 LEAST_NEWS_STEPS = 50
 PLANNING_PAGES = (5, 10, 15)  # as OPENING_PAGES, in sweeps
+STUCK_TRIES = 30  # of one move in one cell
 LATELY = 10  # milestones
 THE_LINE = Part("the line", "path")
 
@@ -27,6 +28,7 @@ THE_LINE = Part("the line", "path")
 def narrate_learning(frame: Frame, solutions: Solutions, is_fast: bool) -> Phrase:
     return (
         obstacle_in(frame)
+        or stuck_on_a_tie(frame)
         or _opening(frame, solutions)
         or _new_map(frame, solutions)
         or _search(frame, is_fast)
@@ -60,6 +62,22 @@ def obstacle_in(frame: Frame) -> Phrase:
     if frame.stage.ends.any() and not frame.stage.can_finish:
         return phrase("No way leads to the goal now, so no episode can reach it.")
     return ()
+
+
+def stuck_on_a_tie(frame: Frame) -> Phrase:
+    """It has had no success, and where it began it keeps to one of several tied moves."""
+    start = int(frame.stage.starts[0])
+    if frame.visits is None or frame.first_goal or frame.known.policy is not None:
+        return ()
+    tries, tied = frame.visits[start], frame.greedy[start]
+    habit = int(tries.argmax())
+    is_habit = tries[habit] >= max(STUCK_TRIES, 0.85 * tries[tied].sum())
+    if not (is_habit and tied[habit] and tied.sum() > 1) or frame.known.learned[start]:
+        return ()
+    arrow = Part(frame.stage.directions[habit].arrow, "strong")
+    return phrase(
+        "It is stuck on a tie: it keeps picking ", arrow, ". Ties should be broken at random."
+    )
 
 
 def _opening(frame: Frame, solutions: Solutions) -> Phrase:
@@ -126,8 +144,13 @@ def _progress(frame: Frame, solutions: Solutions) -> Phrase:
 
 
 def _trend(frame: Frame) -> Phrase:
+    so_far = phrase("It learns by trial and error, and ", THE_LINE, " is its plan so far.")
+    return trend_in_words(frame) or so_far
+
+
+def trend_in_words(frame: Frame) -> Phrase:
     if len(frame.past.milestones) < 2 or frame.discount_since:  # returns would not compare
-        return phrase("It learns by trial and error, and ", THE_LINE, " is its plan so far.")
+        return ()
     if frame.setup.task.only_steps_count:
         then, lately = _then_and_lately(frame, lambda milestone: milestone.step)
         is_better, amount = lately < then, _roughly(frame, lately)

@@ -15,7 +15,7 @@ OPENING_PAGES = (16, 40, 64)  # the steps at which the narrator turns from the t
 def learning_pace(frame: Frame) -> float:
     """Slow to begin with, faster and faster while it learns, then slow to show the result."""
     position = frame.position
-    hurry, trained = _hurry(position.step), position.episodes / frame.setup.episodes
+    hurry, trained = quickening_pace(position.step), position.episodes / frame.setup.episodes
     if position.step < OPENING_PAGES[-1] or trained < LEARNING_SHARE:
         return hurry
     if trained < 1 and not (position.episodes % OUT_OF < SHOWN and _has_a_path_to_show(frame)):
@@ -30,10 +30,12 @@ def predicting_pace(frame: Frame) -> float:
     if position.episodes >= usual:
         return _stroll(frame)
     steps_to_expect = usual * position.step / (position.episodes + 1)
-    return min(_hurry(position.step), max(steps_to_expect / PREDICTING_SECONDS, 4 * STROLL))
+    return min(
+        quickening_pace(position.step), max(steps_to_expect / PREDICTING_SECONDS, 4 * STROLL)
+    )
 
 
-def _hurry(step: int) -> float:
+def quickening_pace(step: int) -> float:
     if step < OPENING_PAGES[-1]:  # time to read
         return STROLL / 2 if step < OPENING_PAGES[0] else STROLL
     # Quickly through the first blind wandering; then each stage of learning lasts a few seconds.
@@ -42,7 +44,7 @@ def _hurry(step: int) -> float:
 
 def _stroll(frame: Frame) -> float:
     walked = frame.position.step - frame.position.began
-    return STROLL if walked < LONG_WALK else min(walked, _hurry(frame.step))
+    return STROLL if walked < LONG_WALK else min(walked, quickening_pace(frame.step))
 
 
 def _has_a_path_to_show(frame: Frame) -> bool:

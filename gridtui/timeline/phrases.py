@@ -2,7 +2,19 @@
 
 from typing import Literal, NamedTuple
 
-Role = Literal["text", "faint", "strong", "changed", "source", "path", "agent", "goal", "hazard"]
+Role = Literal[
+    "text",
+    "faint",
+    "strong",
+    "accent",
+    "alarm",
+    "changed",
+    "source",
+    "path",
+    "agent",
+    "goal",
+    "hazard",
+]
 
 
 ONLY_VALUES = 'Only its V changes. To have that scored, put LEARNS = "V" and use memory.v.'

@@ -13,7 +13,15 @@ from gridtui.learners.parts.choosing import EXPLORING, GREEDY
 from gridtui.timeline.frame import Entry, Frame, WorkedUpdate
 from gridtui.timeline.move_words import move_in_words
 from gridtui.timeline.phrases import DIVERGENCE, ONLY_VALUES, Part, Phrase, phrase
-from gridtui.timeline.workings import PLAIN_WORKING, flaw_in, future_in, plain_update, sums_of
+from gridtui.timeline.workings import (
+    PLAIN_WORKING,
+    flaw_in,
+    future_in,
+    has_the_shape_of,
+    in_its_own_names,
+    plain_update,
+    sums_of,
+)
 from gridtui.words import count
 
 UNEXPLAINED = "its own choice"  # in place of a reason, from a learner that gives none
@@ -50,6 +58,7 @@ class StepAccount(Struct, frozen=True, eq=False):
     aside: Aside | None
     was_driven: bool
     is_held: bool  # its update waits for the driver's next move
+    mistake: str  # in a user's learner
 
     def event(self, frame: Frame, worked: WorkedUpdate | None) -> list[Phrase]:
         move = self.taken.move
@@ -77,9 +86,11 @@ class StepAccount(Struct, frozen=True, eq=False):
             return None
         update, stage, algorithm = self.most_telling(inspected), frame.stage, frame.setup.algorithm
         state, action, old, new = update.state, update.action, update.old, update.new
-        table, rule = algorithm.table_name, algorithm.rule
+        table, rule = algorithm.table_name, frame.rule
         if update.working == PLAIN_WORKING or flaw_in(update):
             update, rule = plain_update(state, action, old, new), plain_rule(table)
+        elif not algorithm.is_built_in and not (rule and has_the_shape_of(update, rule)):
+            rule = in_its_own_names(update)
 
         name = f"new {table}"
         if (state, action) != self._own_entry or self._is_deferred:

@@ -55,6 +55,7 @@ class Timeline:
     ) -> None:
         self.setup, self.seed = setup, seed
         self.fault = ""  # why the user's own learner stopped, if it did
+        self.notice = ""  # of a moment that cannot be shown
         self.replays_differ = False
         self._head = Playhead(watch(setup, seed, compiling), setup.world.stages[0].size)
         self._checkpoints = Checkpoints(self._head, checkpoint_bytes)
@@ -68,6 +69,11 @@ class Timeline:
     def reached(self) -> Position:
         """How far a journey has got."""
         return self._head.position
+
+    @property
+    def steps_ready(self) -> int:
+        """How far it can go without waiting."""
+        return NEVER
 
     @property
     def script(self) -> tuple[Scripted, ...]:

@@ -58,4 +58,8 @@ def watch(setup: Setup, seed: int, compiling: Compiling) -> Watched:
             from gridtui.timeline.watched_planner import WatchedPlanner
 
             return WatchedPlanner(setup, planner)
-    raise TypeError(f"there is no way to watch {setup.algorithm.name}")
+    from gridtui.timeline.recorded import Recorded
+    from gridtui.timeline.watched_script import WatchedScript
+
+    assert isinstance(setup.algorithm, Recorded)
+    return WatchedScript(setup, setup.algorithm)

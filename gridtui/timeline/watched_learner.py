@@ -2,7 +2,7 @@
 
 import time
 from copy import copy
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from msgspec.structs import replace
@@ -35,8 +35,11 @@ from gridtui.timeline.pace import learning_pace, predicting_pace
 from gridtui.timeline.prediction_narrator import narrate_predicting
 from gridtui.timeline.sizes import bytes_in
 from gridtui.timeline.step_account import UNEXPLAINED, OpeningAccount, StepAccount
-from gridtui.timeline.workings import unexplained
+from gridtui.timeline.workings import PLAIN_WORKING, unexplained
 from gridtui.worlds import World
+
+if TYPE_CHECKING:
+    from gridtui.timeline.inferred import Vetted
 
 LEARNING = RunKind(
     step_name="step",
@@ -67,6 +70,11 @@ class WatchedLearner:
         self._run, self._seed = start_run(setup, learner, seed, keeps_printed=True), seed
         self._kind = PREDICTING if learner.predicts else LEARNING
         self._speedup = Speedup(learner, compiling)  # shared by all copies
+        self._vetted: Vetted | None = None
+        if not learner.is_built_in:
+            from gridtui.timeline.inferred import vetted
+
+            self._vetted = vetted(learner)
         self._last_step: StepAccount | None = None
         self._last_updates: tuple[Update | None, ...] = ()  # by step, the newest first
         self._last_epsilon: float | None = None  # as the last step had it, before any decay
@@ -104,7 +112,7 @@ class WatchedLearner:
         """Interpreted, so that the learner's notes can be heard."""
         run, before = self._run, self._run.written.copy()
         values_before = run.values if run.learner.predicts or run.learner.state_values else None
-        self._last_epsilon = run.settings.epsilon
+        settings, was_held, self._last_epsilon = run.settings, run.held, run.settings.epsilon
         was_chosen = run.position.action != NONE  # as the last step's A′
         is_outdated = was_chosen and not self._is_next_move_greedy(before)
         with listening(run.learner.working) as notes:
@@ -126,6 +134,10 @@ class WatchedLearner:
             effective = [update for update in updates if update.new != update.old]
             is_misplaced = bool(updates) and not effective
             updates = effective + others
+        mistake = ""
+        if self._vetted and not (was_held or run.held):
+            own, mistake = self._vetted.infer(run.taken, settings, before, run.written)
+            updates = _with_its_own(own, updates) if own else updates
         reasons = notes.reasons or [UNEXPLAINED]
         reason = self._last_step.next_reason if was_chosen and self._last_step else reasons[0]
         next_state = run.taken.move.next_state
@@ -142,6 +154,7 @@ class WatchedLearner:
             aside=self._aside(updates),
             was_driven=action is not None,
             is_held=run.held is not None,
+            mistake=mistake,
         )
         told = self._last_step.most_telling(None) if updates else None
         self._last_updates = (told, *self._last_updates[: STEPS_ALOUD - 1])
@@ -212,7 +225,9 @@ class WatchedLearner:
             episode=episode,
             is_opening=last_step is None,
             subject=last_step.taken.move.state if last_step else agent,
-            has_asides=run.learner.aside is not None,
+            rule=self._vetted.rule if self._vetted else run.learner.rule,
+            mistake=last_step.mistake if last_step else "",
+            has_asides=bool(run.learner.aside or (self._vetted and self._vetted.reading.findings)),
             last_updates=tuple(update for update in self._last_updates if update),
             printed=run.file_state.printed,
             first_goal=self._first_goal,
@@ -234,3 +249,11 @@ class WatchedLearner:
         twin = copy(self)
         twin._run, twin._last_step, twin._last_updates = self._run.copy(trimmed), None, ()
         return twin
+
+
+def _with_its_own(inferred: Update, updates: list[Update]) -> list[Update]:
+    """The inferred working stands in where the learner has given none."""
+    told = [one for one in updates if one[:2] == inferred[:2]]
+    if any(one.working != PLAIN_WORKING for one in told):
+        return updates
+    return [inferred, *(one for one in updates if one not in told)]

@@ -109,6 +109,7 @@ class WatchedPlanner:
             episode=run.sweeps,
             is_opening=True,
             subject=int(stage.starts[0]),
+            rule=run.planner.rule,
             aside=Aside("", glow=dict.fromkeys(lit, 0.5)),
             printed=run.file_state.printed,
         )

@@ -11,6 +11,7 @@ import numpy as np
 
 from gridtui.arrays import Floats
 from gridtui.learners import NONE, Update
+from gridtui.learners.parts.updating import ONE_STEP_WORKING
 from gridtui.timeline.phrases import Part, Phrase, Role
 from gridtui.words import number
 
@@ -63,6 +64,23 @@ def future_in(update: Update) -> str | None:
     parts = _TOWARD_IN_NUMBERS.fullmatch(_with_names(update))
     found = parts and re.search(r"×\{(\w+)\}$", parts[2])
     return found[1] if found else None
+
+
+def has_the_shape_of(update: Update, rule: str) -> bool:
+    """A user's file may have a second kind of update, or a sum that its rule does not tell."""
+    is_toward = bool(_TOWARD_IN_NUMBERS.fullmatch(_with_names(update)))
+    return is_toward == bool(_TOWARD_IN_SYMBOLS.fullmatch(rule))
+
+
+def in_its_own_names(update: Update) -> str:
+    """Its working as a rule, which is true whatever the terms were made from."""
+    table, working = "Q" if update.action != NONE else "V", _with_names(update)
+    if update.working == ONE_STEP_WORKING:
+        return f"{table} + α(R + γ×future − {table})"
+    if any(name.isdigit() for name in update.terms):
+        return f"{table} + Δ{table}"
+    names = {"old": table, "alpha": "α", "gamma": "γ", "reward": "R"}
+    return _TERM.sub(lambda term: names.get(term[1], term[1]), working).replace("α×(", "α(")
 
 
 def sums_of(update: Update, rule: str, name: Part, source_term: str | None) -> tuple[Sum, ...]:

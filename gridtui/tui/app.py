@@ -26,7 +26,7 @@ class GridApp(CanvasApp):
 
     def __init__(self, request: Request) -> None:
         super().__init__(request.allowance.rest)
-        self.request, self.session = request, Session(request)
+        self.request, self.session = request, _session_for(request)
         self._awake = asyncio.Event()
         # A lost connection may end the program from two threads, and neither may cut a file short.
         self._ending = threading.Lock()
@@ -42,6 +42,10 @@ class GridApp(CanvasApp):
         return screen
 
     def get_default_screen(self) -> WatchScreen:
+        if self.request.first_screen == "script":
+            from gridtui.tui.screens.script import ScriptScreen
+
+            return ScriptScreen(self.session)
         return WatchScreen(self.session)
 
     async def on_mount(self) -> None:
@@ -54,9 +58,12 @@ class GridApp(CanvasApp):
             from gridtui.tui.screens.race import RaceScreen
 
             await self.push_screen(RaceScreen(self.session, request.racers))
-        if request.episode and self.top.player:
-            self.top.player.go_to_episode(request.episode)
-            self.top.player.finish_short_jumps()
+        if player := self.top.player:
+            if request.episode:
+                player.go_to_episode(request.episode)
+            if request.step:
+                player.go_to_step(request.step)
+            player.finish_short_jumps()
         self.run_worker(self._keep_time())
         self.redraw()
 
@@ -85,6 +92,7 @@ class GridApp(CanvasApp):
 
     def last_words(self) -> str:
         with self._ending:
+            self.session.close()
             return self.session.rescue_edits()
 
     async def on_event(self, event: events.Event) -> None:
@@ -167,8 +175,17 @@ class GridApp(CanvasApp):
         if not (player := self.top.player):
             return False, False
         shown = player.frames
+        self.session.keep_up()
         is_behind = player.tick(elapsed)
         return player.frames is not shown, is_behind
+
+
+def _session_for(request: Request) -> Session:
+    if request.first_screen == "script":
+        from gridtui.tui.script_session import ScriptSession
+
+        return ScriptSession(request)
+    return Session(request)
 
 
 async def _oversleep(seconds: float) -> float:

@@ -38,7 +38,7 @@ def _run(request: Request, tell: Callable[[str], None]) -> NoReturn:
         if words := app.last_words():
             tell(words)
 
-    if fault := app.session.timeline.fault:
+    if fault := app.session.fault:
         tell(fault)
     with suppress(OSError):
         sys.stdout.flush()

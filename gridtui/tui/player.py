@@ -78,7 +78,7 @@ class Player:
 
     @property
     def alarm(self) -> str:
-        faults = [lane.fault for lane in self.lanes if lane.fault]
+        faults = [words for lane in self.lanes for words in (lane.fault, lane.notice) if words]
         if any(lane.replays_differ for lane in self.lanes):
             faults.append(REPLAYS_DIFFER)
         return self._notice or next(iter(faults), "")
@@ -178,11 +178,15 @@ class Player:
 
         speed = min(self.speed, 1e12)  # inf × 0 would be nan
         self._owed = min(self._owed + speed * elapsed, 1 + speed / 4)
+        ready = min(lane.steps_ready for lane in self.lanes) - self.step
+        self._owed = min(self._owed, max(ready, 0) + 0.99)  # a script may be slower than the pace
         if steps := int(min(self._owed, self._stride.steps)):
             self._owed -= steps
             began = time.thread_time()  # CPU time, which a busy host does not stretch
             self._go_at_once(self.step + steps)
             self._stride.adjust(steps, time.thread_time() - began)
+        elif self._still_going[0].reached.settled:  # a script has ended, after its last step
+            self._go_at_once(self.step)
         return self._playing and self._owed >= 1
 
     def _go_at_once(self, step: int) -> None:

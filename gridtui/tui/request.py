@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from gridtui.engine.variations import Contender
 
 Speed = float | Literal["auto", "max"]
-FirstScreen = Literal["watch", "race", "gallery"]
+FirstScreen = Literal["watch", "race", "gallery", "script"]
 
 
 class Request(NamedTuple):
@@ -25,6 +25,7 @@ class Request(NamedTuple):
     paused: bool = False
     speed: Speed = "auto"
     episode: int | None = None
+    step: int | None = None
     colours: str = "256"
     theme: str = "dark"
     ascii: bool = False

@@ -78,6 +78,17 @@ class Session:
     def is_working(self) -> bool:
         return self._solver.is_busy or (self.band is not None and self.band.is_busy)
 
+    @property
+    def fault(self) -> str:
+        """Why the user's own code stopped, if it did."""
+        return self.timeline.fault
+
+    def keep_up(self) -> None:
+        """Take in what work in the background has found."""
+
+    def close(self) -> None:
+        """End any other process. It may be called from any thread."""
+
     # What drawing needs.
 
     def exact(self, frame: Frame) -> Exact:

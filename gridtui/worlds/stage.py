@@ -49,6 +49,8 @@ class Stage:
     Its states are its cells. A world with exits has one more, `outside`, to which they all lead.
     """
 
+    has_map = has_rules = True  # see `ListedStage`
+
     def __init__(self, spec: Spec, tiles: dict[str, Tile], layout: Layout, since: int) -> None:
         self.spec, self.tiles, self.layout, self.since = spec, tiles, layout, since
         self.height, self.width = layout.shape
@@ -193,6 +195,10 @@ class Stage:
         if isinstance(labels, tuple):
             return labels[state]
         return f"S{state}" if labels else "({},{})".format(*divmod(state, self.width))
+
+    def observation(self, state: int) -> str:
+        """A state as a script sees it."""
+        return str(state)
 
     def on_map(self, by_state: NDArray[Element]) -> NDArray[Element]:
         """From something by state to the same by row and column."""

@@ -155,7 +155,7 @@ def test_a_single_run_does_not_load_numba():
     ("typed", "offered"),
     [
         ("fro", {"frozen-lake", "frozen-lake-8x8"}),
-        ("c", {"compare", "cliff", "corners"}),
+        ("c", {"check", "compare", "cliff", "corners"}),
         ("train dy", {"dyna-maze"}),
         ("windy --algo dy", {"dyna-q", "dyna-q-plus"}),
     ],

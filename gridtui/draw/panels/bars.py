@@ -59,6 +59,8 @@ def statuses(frame: Frame, transport: Transport, palette: Palette) -> list[Line]
 def learner_tabs(frame: Frame, palette: Palette) -> list[Line]:
     """Ever shorter forms. The tabs furthest from the present one go first."""
     present, names = frame.setup.algorithm, frame.setup.world.learners
+    if not frame.kind.has_rivals:
+        return [[(f" {present.title} ", palette.chosen)]]
     tabs: list[Span] = []
     for digit, name in enumerate(names, 1):
         tab = Button(f" {digit} {built_in(name).title} ", f"switch({digit})")

@@ -73,6 +73,8 @@ def greedy_path(frame: Frame, exact: Exact, width: int, palette: Palette) -> Lin
         (glyphs.PATH[10], palette.line),
         (" Greedy path" if width > 22 else " Path", palette.text),
     ]
+    if not frame.stage.has_map:
+        name = [("  Greedy policy", palette.text)]
     return fact_row(name, forms, inks.get(merit.measure, palette.path), width)
 
 
@@ -84,14 +86,7 @@ def paths(frame: Frame, exact: Exact, width: int, palette: Palette) -> list[Line
     if isinstance(answer, Answer):
         rows[best_name] = merit_in_words(best_merit(frame.stage, task.gamma, answer))
     if frame.last_episode:
-        steps, earned = frame.last_episode
-        last = (
-            Merit("steps", steps)
-            if task.only_steps_count
-            else Merit("worth", float(frame.stage.without_dust(earned)))
-        )
-        forms = [form for form in merit_in_words(last) if "expected" not in form]
-        rows["Last episode"] = forms if steps else ["none yet"]
+        rows["Last episode"] = _last_episode(frame)
     if (aim := exact.exploring) and frame.setup.gamma == task.gamma:
         in_steps = task.only_steps_count and task.gamma == 1 and math.isfinite(aim.expected_steps)
         best = Merit("steps", aim.expected_steps) if in_steps else Merit("worth", aim.start_value)
@@ -101,6 +96,19 @@ def paths(frame: Frame, exact: Exact, width: int, palette: Palette) -> list[Line
     for name, forms in rows.items():
         lines.append(fact_row([(f"  {name}", palette.faint)], forms, palette.text, width))
     return lines
+
+
+def _last_episode(frame: Frame) -> list[str]:
+    steps, earned = frame.last_episode or (0, 0)
+    last = Merit("worth", float(frame.stage.without_dust(earned)))
+    if frame.setup.task.only_steps_count:
+        last = Merit("steps", steps)
+    forms = [form for form in merit_in_words(last) if "expected" not in form]
+    return forms if steps else ["none yet"]
+
+
+def last_episode(frame: Frame, width: int, palette: Palette) -> Line:
+    return fact_row([("Last episode", palette.faint)], _last_episode(frame), palette.text, width)
 
 
 def fact_row(name: Line, forms: list[str], ink: Ink, width: int) -> Line:

@@ -16,6 +16,10 @@ def headline(frame: Frame, exact: Exact, layer: Layer, shown: ViewState, palette
     if layer.caption:
         name = Button(f"View {place_of(shown.view_for(frame), frame.kind.views)}", "next_view(1)")
         return [(name, palette.accent), (f"  {layer.caption}", palette.strong)]
+    return narration(frame, exact, shown, palette)
+
+
+def narration(frame: Frame, exact: Exact, shown: ViewState, palette: Palette) -> Line:
     is_fast = shown.transport.playing and shown.transport.speed_at(frame) > FAST
     line = inked(frame.kind.narrate(frame, exact.solutions, is_fast), palette)
     return [(text, palette.strong if ink == palette.text else ink) for text, ink in line]

@@ -39,7 +39,7 @@ def signs(
     if not geometry.shows_all(stage):
         rows, columns = geometry.rows, geometry.columns
         add("showing", palette.faint, f"({rows[0]},{columns[0]})–({rows[-1]},{columns[-1]})")
-    if not frame.kind.has_path:
+    if frame.kind.has_rivals and not frame.kind.has_path:
         items.append(
             [
                 (Button("u", "turn_arrows"), palette.accent),

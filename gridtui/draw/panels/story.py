@@ -19,8 +19,7 @@ def story(
     event = [first_that_fits(forms, width)]
     remarks = wrap(remark, width) if width_of(remark) else []
     if worked is None:
-        rule = frame.setup.algorithm.rule
-        rule = rule.replace("←", "<-") if palette.ascii else rule
+        rule = frame.rule.replace("←", "<-") if palette.ascii else frame.rule
         return [*event, *(remarks or [[(rule, palette.faint)]])][:rows]
 
     working = sums_in_lines(worked.sums, width, palette)

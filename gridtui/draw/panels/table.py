@@ -44,6 +44,8 @@ class CellTable:
         usual = worked.changed[:2] if worked else (frame.subject, NONE)
         self.state, self.action = inspected or usual
         self.actions: list[int] = np.flatnonzero(frame.stage.offered[self.state]).tolist()
+        if frame.action_numbers:
+            self.actions.sort(key=frame.action_numbers.__getitem__)
 
     def lines(self, width: int, is_tall: bool) -> list[Line]:
         stage = self.frame.stage
@@ -141,6 +143,8 @@ class CellTable:
         arrow = self.frame.stage.directions[action].arrow
         if self.is_inspected and action == self.action:
             return [(glyphs.POINTER + arrow, self.palette.cursor)]
+        if numbers := self.frame.action_numbers:
+            return [(str(numbers[action]), self.palette.faint), (arrow, self._ink(action))]
         return [(" ", self.palette.text), (arrow, self._ink(action))]
 
     def _clickable(self, line: Line, action: int) -> Line:

@@ -4,6 +4,8 @@ from gridtui.arrays import Floats
 from gridtui.learners.parts.kernels import kernel
 from gridtui.learners.parts.notes import note_update
 
+ONE_STEP_WORKING = "{0} + {1}×({2} + {3}×{4} − {0})"
+
 
 @kernel
 def update(
@@ -13,5 +15,4 @@ def update(
     old = q[state, action]
     new = old + alpha * (reward + gamma * future - old)
     q[state, action] = new
-    working = "{0} + {1}×({2} + {3}×{4} − {0})"
-    note_update(state, action, new, working, (old, alpha, reward, gamma, future))
+    note_update(state, action, new, ONE_STEP_WORKING, (old, alpha, reward, gamma, future))

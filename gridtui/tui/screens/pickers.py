@@ -17,7 +17,7 @@ from gridtui.draw.marks import Marks
 from gridtui.draw.panels.bars import draw_header
 from gridtui.draw.panels.legend import tiles
 from gridtui.draw.text import pack, stack, wrap
-from gridtui.engine.learner import built_in
+from gridtui.engine.learner import Algorithm, Learner, built_in
 from gridtui.engine.setup import configure
 from gridtui.errors import InputError
 from gridtui.settings import brief
@@ -199,7 +199,7 @@ class LearnerPicker(Picker):
             ],
             [[("Compared with Sarsa", palette.faint)], *wrap([(differs, palette.text)], width)]
             * bool(differs),
-            [[("Its rule", palette.faint)], *wrap([(algorithm.rule, palette.text)], width)],
+            [[("Its rule", palette.faint)], *wrap([(_rule_of(algorithm), palette.text)], width)],
             [[("Its settings in this world", palette.faint)], *defaults],
             wrap([(caveat, palette.alarm)], width),
         ]
@@ -208,3 +208,11 @@ class LearnerPicker(Picker):
     async def action_accept(self) -> None:
         self.session.switch(self._all[self.picked])
         await self.action_close()
+
+
+def _rule_of(algorithm: Algorithm) -> str:
+    if algorithm.is_built_in or not isinstance(algorithm, Learner):
+        return algorithm.rule
+    from gridtui.timeline.inferred import vetted
+
+    return vetted(algorithm).rule or "none that gridtui knows"

@@ -1,0 +1,233 @@
+"""Picks the table that a program learns, and sums up what it does with it."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from gridtui.checking import choices
+from gridtui.checking.diagnosis import Diagnosis, Finding, Verdict, failure
+from gridtui.checking.ledger import Ledger
+from gridtui.checking.outcome import Ending, judge
+from gridtui.checking.reading import read_table
+from gridtui.checking.recording import Recording
+from gridtui.checking.rule import Reading
+from gridtui.checking.wording import right_line
+from gridtui.engine.learner import built_in
+from gridtui.words import count
+
+NO_TABLE = (
+    "It has no table that gridtui can find. Keep Q in an array, a dict or lists, by state and "
+    "action, in a variable or attribute that exists when step is called."
+)
+_LIKE_Q = re.compile(r"(^|[^a-z])[qv]|table|value|tab$|[a-z]Q", re.IGNORECASE)
+_UNLIKE_Q = re.compile(
+    r"count|visit|trace|elig|model|reward|return|sum|polic|best|old|prev|copy|^[nezcr]$"
+)
+
+
+class Examined(NamedTuple):
+    """One table, in the run of it that tells most."""
+
+    ledger: Ledger
+    reading: Reading
+    last_run: Ledger
+    runs: list[Reading]
+
+    @property
+    def has_moves(self) -> bool:
+        """Whether its rows alone show which moves were the greedy ones."""
+        return self.ledger.width > 1 and len(self.tables) == 1
+
+    @property
+    def tables(self) -> tuple[int, ...]:
+        """Their mean is what it acts on."""
+        rule, own = self.reading.rule, self.ledger.number
+        partner = rule.fit.future.partner if rule and self.reading.name == "double-q" else None
+        return (own,) if partner is None else (min(own, partner), max(own, partner))
+
+
+class Insight(NamedTuple):
+    diagnosis: Diagnosis
+    shown: Examined | None = None  # the table that it is about
+    learned: tuple[Examined, ...] = ()  # that, and any other that surely holds values
+    epsilon: int | None = None  # the variable by which it explores
+
+
+def diagnose(
+    recording: Recording,
+    table: str | None = None,
+    intended: str | None = None,
+    judging: bool = True,
+) -> Insight:
+    """`table` is a name, where there are several. `intended` is the rule that was asked for.
+
+    Without `judging`, nothing is said of how well it learns.
+    """
+    variables = recording.variables
+    numbers = [
+        at
+        for at, one in enumerate(variables)
+        if one.role == "table" and one.since < recording.moves.steps
+    ]
+    if not numbers:
+        return Insight(failure(NO_TABLE))
+    named = [at for at in numbers if table is None or _is_called(variables[at].names, table)]
+    if not named:
+        known = ", ".join(dict.fromkeys(variables[at].names[0] for at in numbers))
+        return Insight(failure(f"It has no table called {table}; give --table one of {known}."))
+
+    with np.errstate(all="ignore"):  # a wrong rule may well diverge
+        everyone = [_examine(Ledger(recording, at, variables[at].since), intended) for at in named]
+        learned = [one for one in everyone if one.reading.is_of_values]
+        shown = min(learned, key=_by_concern) if learned else _likeliest(everyone, table)
+        if shown is None:
+            return Insight(failure(NO_TABLE))
+        exploring = choices.exploring_of(shown.ledger) if shown.has_moves else None
+        diagnosis = _sum_up(shown, exploring, intended, judging)
+    others = [one for one in learned if one.ledger.number not in shown.tables]
+    if others:
+        diagnosis = _with_several(diagnosis, [shown, *others])
+    return Insight(diagnosis, shown, tuple(learned), exploring.variable if exploring else None)
+
+
+def _is_called(names: tuple[str, ...], wanted: str) -> bool:
+    return any(name == wanted or name.endswith(f".{wanted}") for name in names)
+
+
+def _examine(whole: Ledger, intended: str | None) -> Examined:
+    runs = list(whole.runs())
+    readings = [Reading() if _only_counts(run) else read_table(run) for run in runs]
+    found = [Examined(*pair, runs[-1], readings) for pair in zip(runs, readings, strict=True)]
+    return min(found, key=lambda one: (_by_concern(one), one.reading.name != intended))
+
+
+def _by_concern(one: Examined) -> tuple[bool, ...]:
+    reading = one.reading
+    return not reading.is_of_values, not reading.findings, not reading.name, one.ledger.width == 1
+
+
+def _only_counts(ledger: Ledger) -> bool:
+    gains = ledger.new - ledger.old
+    is_whole = len(gains) > 0 and bool(((gains >= 1) & (gains == gains.round())).all())
+    is_paid = ledger.moves.reward[ledger.step] != 0
+    return is_whole and (gains == 1).mean() > 0.3 and not (is_paid.all() and _is_like_q(ledger))
+
+
+def _is_like_q(ledger: Ledger) -> bool:
+    words = [re.split(r"[.\[]", name)[-1].strip("']") for name in ledger.variable.names]
+    return any(_LIKE_Q.search(word) and not _UNLIKE_Q.search(word.lower()) for word in words)
+
+
+def _likeliest(everyone: list[Examined], asked_for: str | None) -> Examined | None:
+    """None of them follows a rule with a future. So it is accused only if it is surely the one."""
+    tables = [one for one in everyone if not _only_counts(one.ledger)]
+    if not asked_for:
+        tables = [one for one in tables if one.ledger.width > 1 or _is_like_q(one.ledger)]
+    if not tables:
+        return None
+
+    def likeness(one: Examined) -> tuple[bool, ...]:
+        return len(one.ledger.step) > 0, one.ledger.width > 1, _is_like_q(one.ledger)
+
+    shown = max(tables, key=likeness)
+    name = shown.ledger.name.rpartition(".")[2].lower()
+    is_sure = _is_like_q(shown.ledger) or (len(tables) == 1 and not _UNLIKE_Q.search(name))
+    return shown if is_sure or asked_for else shown._replace(reading=Reading())
+
+
+def _sum_up(
+    shown: Examined, exploring: choices.Exploring | None, intended: str | None, judging: bool
+) -> Diagnosis:
+    ledger, reading, last_run = shown.ledger, shown.reading, shown.last_run
+    recording, findings = ledger.recording, list(reading.findings)
+    if intended in reading.alike:
+        reading = replace(reading, name=intended)
+    elif intended and reading.name and reading.name != intended and not findings:
+        findings.append(_other_rule(ledger, reading.name, intended))
+    if shown.has_moves and not findings and (stuck := choices.stuck_on_a_tie(last_run)):
+        findings.append(stuck)
+    reading = replace(reading, findings=tuple(findings))
+
+    tables = [last_run, *(last_run.partners[at] for at in shown.tables if at != ledger.number)]
+    last = np.mean([table.last for table in tables], axis=0)
+    ending = Ending("", [])
+    if judging:
+        ending = judge(last_run, last, reading, exploring.in_the_end if exploring else None)
+    remarks = [*reading.remarks, *([] if findings else ending.reasons), *_on_runs(shown)]
+    if shown.has_moves:
+        remarks += choices.remarks_on_choices(ledger, reading.minimises)
+        is_sparse = len(ledger.step) and (ledger.moves.reward == 0).mean() > 0.8
+        if not findings and is_sparse and not ending.reasons and choices.favours_the_first(ledger):
+            remarks.append(
+                "It takes the first of tied moves. That can trap a learner, but did not."
+            )
+
+    verdict: Verdict = "mistaken" if findings else "ok" if reading.name else "unrecognised"
+    return Diagnosis(
+        verdict,
+        ", ".join([_in_words(ledger, reading), *[str(exploring)] * bool(exploring)]) + ".",
+        reading.name,
+        reading.alpha,
+        reading.gamma,
+        reading.findings,
+        tuple(remarks),
+        ending.outcome,
+        tables=tuple(recording.variables[at].names[0] for at in shown.tables),
+        world=recording.venue.name,
+        steps=recording.moves.steps,
+        episodes=int(recording.moves.is_last.sum()),
+    )
+
+
+def _in_words(ledger: Ledger, reading: Reading) -> str:
+    if reading.name is None:
+        if not len(ledger.step):
+            return "Its table never changes"
+        if not reading.findings and len(ledger.step) < 20:
+            return (
+                f"Its table changed only {count(len(ledger.step), 'time')}, too few to show a rule"
+            )
+        return "It follows no rule that gridtui knows"
+    title = built_in(reading.name).title
+    if any(one.code in ("wrong-future", "wrong-weights") for one in reading.findings):
+        title = f"Nearly {title}"
+    alpha = "a changing α" if reading.alpha is None else f"α {reading.alpha:g}"
+    gamma = [] if reading.gamma is None else [f"γ {reading.gamma:g}"]
+    return ", ".join([title, alpha, *gamma, *reading.details])
+
+
+def _other_rule(ledger: Ledger, name: str, intended: str) -> Finding:
+    found, wanted = built_in(name), built_in(intended)
+    step = int(ledger.step[0])
+    if {name, intended} == {"sarsa", "q-learning"}:  # the first step on which they part
+        steps = np.flatnonzero(ledger.has_own_update & ~ledger.moves.is_last)[:20_000]
+        rows = ledger.rows_before(steps, ledger.moves.next_state[steps])
+        taken = rows[np.arange(len(steps)), ledger.moves.next_action[steps]]
+        step = int(steps[(taken < rows.max(axis=1)).argmax()])
+    return Finding(
+        "other-rule",
+        ledger.began + step + 1,
+        f"This is a correct {found.title}, but {wanted.title} was asked for.",
+        f"it is {found.title}, not {wanted.title}",
+        expected=wanted.rule,
+        got=found.rule,
+        fix=right_line(intended) if "′" in wanted.rule and "ⁿ" not in wanted.rule else "",
+    )
+
+
+def _on_runs(shown: Examined) -> list[str]:
+    if len(shown.runs) == 1:
+        return []
+    kinds = dict.fromkeys(_in_words(shown.ledger, one) for one in shown.runs if one.name)
+    differ = f" Its runs differ: {'; '.join(kinds)}." if len(kinds) > 1 else ""
+    return [f"It makes its table afresh for several runs, and the last policy is judged.{differ}"]
+
+
+def _with_several(diagnosis: Diagnosis, learned: list[Examined]) -> Diagnosis:
+    each = "; ".join(f"{one.ledger.name} ({_in_words(one.ledger, one.reading)})" for one in learned)
+    remark = (
+        f"It learns several tables: {each}. This is about the first; name another with --table."
+    )
+    return replace(diagnosis, remarks=(remark, *diagnosis.remarks))
