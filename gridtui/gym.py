@@ -17,6 +17,7 @@ from gridtui.errors import InputError, install_command, nearest
 from gridtui.settings import RULES, checked
 from gridtui.worlds import World, load_world
 from gridtui.worlds.layout import format_layout
+from gridtui.worlds.listed import Transition
 from gridtui.worlds.reading import with_rules
 
 try:
@@ -31,7 +32,6 @@ if TYPE_CHECKING:  # drawing is imported when it is first asked for, to save sta
 RENDER_MODES = ("human", "rgb_array", "ansi")
 TRAIL_KEPT = 128  # states; the view of a large map stays where it has held them longest
 
-Transition = tuple[float, int, float, bool]  # chance, next state, reward, and whether it ends
 Info = dict[str, Any]  # Any: as Gymnasium declares it
 
 

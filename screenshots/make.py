@@ -3,6 +3,7 @@
 import re
 import shlex
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -41,6 +42,18 @@ def still(arguments, keys, size=(80, 24)):
         return picture(terminal.screen)
 
 
+def script():
+    """The wrong one of docs/checking.md, at the step that it names."""
+    manual = (HERE.parent / "docs" / "checking.md").read_text("utf-8")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "lake.py").write_text(re.findall(r"(?s)```lake.py\n(.*?)```", manual)[0])
+        arguments = re.findall(r"^gridtui (run .*)", manual, re.MULTILINE)[0].split()
+        with Terminal(*arguments, "--python", sys.executable, cwd=folder) as terminal:
+            terminal.wait_for("Mistake")
+            terminal.run_for(0.3)
+            picture(terminal.screen).save(HERE / "script.png", optimize=True)
+
+
 def film():
     with Terminal("windy") as terminal:
         terminal.wait_for("q quit")
@@ -70,5 +83,6 @@ if __name__ == "__main__":
         pictures = [still(*screen) for screen in screens]
         contact_sheet(pictures, min(len(pictures), 2)).save(HERE / f"{name}.png", optimize=True)
     still(LEARNED, STEPS, size=(160, 48)).save(HERE / "watch-large.png", optimize=True)
+    script()
     film()
     figures()

@@ -4,10 +4,12 @@ import re
 import shlex
 import tomllib
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from gridtui import catalog
+from gridtui.checking.diagnosis import Code, Verdict
 from gridtui.settings import OPTIONS, RULES, flag
 from gridtui.tui.screens.watch import WatchScreen
 from gridtui.worlds.spec import Spec, Tile
@@ -16,7 +18,7 @@ from tests.support.terminal import Terminal
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
-PRINTING = ("train", "compare", "solve", "list", "show")
+PRINTING = ("train", "compare", "solve", "list", "show", "check")
 BOOKS_FIGURES = "## The book's figures"
 
 
@@ -31,7 +33,7 @@ def run_command(line):
         assert re.search(rf"^{arguments[0]}:", (ROOT / "Makefile").read_text(), re.MULTILINE)
     elif arguments and arguments[0] in PRINTING:
         result = cli(*arguments)
-        assert result.exit_code == 0, result.stderr
+        assert result.exit_code == (": mistaken" in result.stdout), result.stderr
         return result.stdout
     else:
         with Terminal(*arguments) as terminal:
@@ -45,11 +47,17 @@ def run_examples(text):
     printed = []
     for kind, body in re.findall(r"```(\S+)\n(.*?)```", text, re.DOTALL):
         if "." in kind:  # a file for the reader to save
-            Path(kind).write_text(body, "utf-8")
+            (file := Path(kind)).write_text(body, "utf-8")
         elif kind == "python":
             exec(body, {})
         elif kind == "sh":
             printed += map(run_command, body.replace("\\\n", "").splitlines())
+        elif kind == "output":  # of the last command, or the beginning of that
+            assert " ".join(printed[-1].split()).startswith(" ".join(body.split()))
+        elif kind == "diff":  # to the last file
+            old, new = ("".join(re.findall(rf"(?m)^{sign}(.*\n)", body)) for sign in ("-", r"\+"))
+            assert old in file.read_text("utf-8")
+            file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
     return "\n".join(printed)
 
 
@@ -82,6 +90,7 @@ def test_the_numbers_given_for_a_figure_of_the_book_are_those_printed(folder, se
         ("usage.md", [key.key_display for key in WatchScreen.BINDINGS if key.tooltip]),
         ("learners.md", [*catalog.ALGORITHMS, *map(flag, OPTIONS)]),
         ("worlds.md", [*map(flag, RULES)]),
+        ("checking.md", [*get_args(Code), *get_args(Verdict)]),
         ("worlds.md", [*catalog.WORLDS, *Spec.__struct_encode_fields__, *Tile.__struct_fields__]),
     ],
 )

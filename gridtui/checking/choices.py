@@ -76,7 +76,7 @@ def chooses_at_random(ledger: Ledger) -> bool:
     return (Choices(ledger, _learning_steps(ledger)).exploring or 0) > 0.9
 
 
-class Exploring(NamedTuple):
+class Exploration(NamedTuple):
     at_first: float
     in_the_end: float
     variable: int | None = None  # the program's own ε, if its moves bear that out
@@ -89,10 +89,10 @@ class Exploring(NamedTuple):
         return f"exploring {about}{first} of the time at first and {last} in the end"
 
 
-def exploring_of(ledger: Ledger) -> Exploring | None:
+def exploring_of(ledger: Ledger) -> Exploration | None:
     steps, moves = _learning_steps(ledger), ledger.moves
     named = [
-        (Exploring(float(one[steps[0]]), float(one[steps[-1]]), number), one)
+        (Exploration(float(one[steps[0]]), float(one[steps[-1]]), number), one)
         for number, one in ledger.numbered("epsilon").items()
     ]
     # Sarsa picks its move before the last update, which changes this row if it stood still.
@@ -105,16 +105,21 @@ def exploring_of(ledger: Ledger) -> Exploring | None:
         expected = float(np.average(epsilons[choices.steps], weights=weights))
         if abs(overall - expected) < 0.3 * expected + 3 * np.sqrt(expected / weights.sum()) + 0.01:
             return exploring
+    is_made = (
+        np.bincount(ledger.own_entry, minlength=len(ledger.first)).reshape(-1, ledger.width) > 0
+    )
+    if (~(choices.is_best & is_made[moves.state[choices.steps]]).any(axis=1)).mean() > 0.1:
+        return None  # its best moves are often ones that it never makes: they may be forbidden
     parts = (Choices(ledger, part).exploring for part in np.array_split(steps, 6))
     known = [share for share in parts if share is not None] or [overall]
     is_steady = abs(known[0] - known[-1]) < 0.5 * overall + 0.02
-    return Exploring(overall, overall) if is_steady else Exploring(known[0], known[-1])
+    return Exploration(overall, overall) if is_steady else Exploration(known[0], known[-1])
 
 
-def remarks_on_choices(ledger: Ledger, minimises: bool) -> list[str]:
+def remarks_on_choices(ledger: Ledger) -> list[str]:
     choices, remarks = Choices(ledger, _learning_steps(ledger)), []
     named, measured = ledger.constants("epsilon"), choices.exploring
-    if choices.takes_the_worst and not minimises:
+    if choices.takes_the_worst:
         remarks.append("It usually takes the move with the lowest value. Is argmin meant there?")
     elif len(named) == 1 and measured and named[0] < 0.4 and abs(measured + named[0] - 1) < 0.05:
         remarks.append(

@@ -1,6 +1,5 @@
-"""Picks the table that a program learns, and sums up what it does with it."""
+"""Sums up what a program does."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from gridtui.checking import choices
 from gridtui.checking.diagnosis import Diagnosis, Finding, Verdict, failure
 from gridtui.checking.ledger import Ledger
 from gridtui.checking.outcome import Ending, judge
-from gridtui.checking.reading import read_table
+from gridtui.checking.picking import Examined, examine, likeliest, may_be_learned, tables_of_values
 from gridtui.checking.recording import Recording
 from gridtui.checking.rule import Reading
 from gridtui.checking.wording import right_line
@@ -21,37 +20,12 @@ NO_TABLE = (
     "It has no table that gridtui can find. Keep Q in an array, a dict or lists, by state and "
     "action, in a variable or attribute that exists when step is called."
 )
-_LIKE_Q = re.compile(r"(^|[^a-z])[qv]|table|value|tab$|[a-z]Q", re.IGNORECASE)
-_UNLIKE_Q = re.compile(
-    r"count|visit|trace|elig|model|reward|return|sum|polic|best|old|prev|copy|^[nezcr]$"
-)
-
-
-class Examined(NamedTuple):
-    """One table, in the run of it that tells most."""
-
-    ledger: Ledger
-    reading: Reading
-    last_run: Ledger
-    runs: list[Reading]
-
-    @property
-    def has_moves(self) -> bool:
-        """Whether its rows alone show which moves were the greedy ones."""
-        return self.ledger.width > 1 and len(self.tables) == 1
-
-    @property
-    def tables(self) -> tuple[int, ...]:
-        """Their mean is what it acts on."""
-        rule, own = self.reading.rule, self.ledger.number
-        partner = rule.fit.future.partner if rule and self.reading.name == "double-q" else None
-        return (own,) if partner is None else (min(own, partner), max(own, partner))
 
 
 class Insight(NamedTuple):
     diagnosis: Diagnosis
     shown: Examined | None = None  # the table that it is about
-    learned: tuple[Examined, ...] = ()  # that, and any other that surely holds values
+    others: tuple[Examined, ...] = ()  # that surely hold values too
     epsilon: int | None = None  # the variable by which it explores
 
 
@@ -65,80 +39,44 @@ def diagnose(
 
     Without `judging`, nothing is said of how well it learns.
     """
-    variables = recording.variables
-    numbers = [
-        at
-        for at, one in enumerate(variables)
-        if one.role == "table" and one.since < recording.moves.steps
-    ]
-    if not numbers:
-        return Insight(failure(NO_TABLE))
+    variables, steps = recording.variables, recording.moves.steps
+    numbers = [at for at, one in enumerate(variables) if one.role == "table" and one.since < steps]
     named = [at for at in numbers if table is None or _is_called(variables[at].names, table)]
-    if not named:
+    if numbers and not named:
         known = ", ".join(dict.fromkeys(variables[at].names[0] for at in numbers))
         return Insight(failure(f"It has no table called {table}; give --table one of {known}."))
 
     with np.errstate(all="ignore"):  # a wrong rule may well diverge
-        everyone = [_examine(Ledger(recording, at, variables[at].since), intended) for at in named]
-        learned = [one for one in everyone if one.reading.is_of_values]
-        shown = min(learned, key=_by_concern) if learned else _likeliest(everyone, table)
-        if shown is None:
+        everyone = [examine(Ledger(recording, at, variables[at].since), intended) for at in named]
+        learned = tables_of_values(everyone)
+        if not (shown := learned[0] if learned else likeliest(everyone, is_named=bool(table))):
             return Insight(failure(NO_TABLE))
         exploring = choices.exploring_of(shown.ledger) if shown.has_moves else None
-        diagnosis = _sum_up(shown, exploring, intended, judging)
+        found = _sum_up(shown, exploring, intended, judging)
     others = [one for one in learned if one.ledger.number not in shown.tables]
     if others:
-        diagnosis = _with_several(diagnosis, [shown, *others])
-    return Insight(diagnosis, shown, tuple(learned), exploring.variable if exploring else None)
+        found = _with_several(found, [shown, *others])
+    elif found.verdict == "ok" and shown.ledger.width == 1:
+        found = _with_an_actor(found, shown, everyone)
+    return Insight(found, shown, tuple(others), exploring.variable if exploring else None)
+
+
+def _with_an_actor(found: Diagnosis, critic: Examined, everyone: list[Examined]) -> Diagnosis:
+    """A right V says little of a program that learns its moves in another table."""
+    for one in everyone:
+        if one.ledger.width > 1 and len(one.ledger.step) and may_be_learned(one.ledger):
+            known = f"{critic.ledger.name} follows {found.summary}"
+            summary = f"{known} {one.ledger.name} follows no rule that gridtui knows."
+            return replace(found, verdict="unrecognised", summary=summary, rule=None)
+    return found
 
 
 def _is_called(names: tuple[str, ...], wanted: str) -> bool:
     return any(name == wanted or name.endswith(f".{wanted}") for name in names)
 
 
-def _examine(whole: Ledger, intended: str | None) -> Examined:
-    runs = list(whole.runs())
-    readings = [Reading() if _only_counts(run) else read_table(run) for run in runs]
-    found = [Examined(*pair, runs[-1], readings) for pair in zip(runs, readings, strict=True)]
-    return min(found, key=lambda one: (_by_concern(one), one.reading.name != intended))
-
-
-def _by_concern(one: Examined) -> tuple[bool, ...]:
-    reading = one.reading
-    return not reading.is_of_values, not reading.findings, not reading.name, one.ledger.width == 1
-
-
-def _only_counts(ledger: Ledger) -> bool:
-    gains = ledger.new - ledger.old
-    is_whole = len(gains) > 0 and bool(((gains >= 1) & (gains == gains.round())).all())
-    is_paid = ledger.moves.reward[ledger.step] != 0
-    return is_whole and (gains == 1).mean() > 0.3 and not (is_paid.all() and _is_like_q(ledger))
-
-
-def _is_like_q(ledger: Ledger) -> bool:
-    words = [re.split(r"[.\[]", name)[-1].strip("']") for name in ledger.variable.names]
-    return any(_LIKE_Q.search(word) and not _UNLIKE_Q.search(word.lower()) for word in words)
-
-
-def _likeliest(everyone: list[Examined], asked_for: str | None) -> Examined | None:
-    """None of them follows a rule with a future. So it is accused only if it is surely the one."""
-    tables = [one for one in everyone if not _only_counts(one.ledger)]
-    if not asked_for:
-        tables = [one for one in tables if one.ledger.width > 1 or _is_like_q(one.ledger)]
-    if not tables:
-        return None
-
-    def likeness(one: Examined) -> tuple[bool, ...]:
-        return len(one.ledger.step) > 0, one.ledger.width > 1, _is_like_q(one.ledger)
-
-    shown = max(tables, key=likeness)
-    name = shown.ledger.name.rpartition(".")[2].lower()
-    is_sure = _is_like_q(shown.ledger) or (len(tables) == 1 and not _UNLIKE_Q.search(name))
-    return shown if is_sure or asked_for else shown._replace(reading=Reading())
-
-
 def _sum_up(
-    shown: Examined, exploring: choices.Exploring | None, intended: str | None, judging: bool
+    shown: Examined, exploring: choices.Exploration | None, intended: str | None, judging: bool
 ) -> Diagnosis:
     ledger, reading, last_run = shown.ledger, shown.reading, shown.last_run
     recording, findings = ledger.recording, list(reading.findings)
@@ -157,7 +95,7 @@ def _sum_up(
         ending = judge(last_run, last, reading, exploring.in_the_end if exploring else None)
     remarks = [*reading.remarks, *([] if findings else ending.reasons), *_on_runs(shown)]
     if shown.has_moves:
-        remarks += choices.remarks_on_choices(ledger, reading.minimises)
+        remarks += choices.remarks_on_choices(ledger)
         is_sparse = len(ledger.step) and (ledger.moves.reward == 0).mean() > 0.8
         if not findings and is_sparse and not ending.reasons and choices.favours_the_first(ledger):
             remarks.append(

@@ -17,6 +17,7 @@ from gridtui.words import count, number
 
 NEARLY_ALL = 0.98
 FEWEST_CASES = 3
+_SHARED_ROWS = "it writes a whole column"
 _STALE = "Does it forget to set state = next_state after each step?"
 _TOO_SOON = "Does it move on to the next {} before the update?"
 
@@ -40,9 +41,16 @@ def wrong_entry(ledger: Ledger) -> Finding | None:
                 brief,
                 expected=f"a change to {entry_name(ledger, ledger.own_entry[step])} alone",
                 got=f"a change to {entry_name(ledger, entry)}, {change}",
-                fix=right_line("td" if ledger.width == 1 else None) + "\nstate = next_state",
+                fix=_fix_for(ledger, brief),
             )
     return None
+
+
+def _fix_for(ledger: Ledger, slip: str) -> str:
+    if slip == _SHARED_ROWS:
+        return "Q = [[0.0] * actions for state in range(states)]"
+    entry = "Q[state, action]" if ledger.width > 1 else "V[state]"
+    return f"{entry} += alpha * (target - {entry})\nstate = next_state  # after the update"
 
 
 def _slips(
@@ -55,9 +63,12 @@ def _slips(
         if width > 1:
             message = "It writes the state's whole row, and not just the move that was made."
             yield has_own_state, message, "it writes a whole row"
-            message = "It writes the action's whole column, and not just the state's entry in it."
+            message = (
+                "It writes the action's whole column. "
+                "If the table is made as [row] * states, all its rows are one and the same list."
+            )
             is_wide = ledger.written[steps] > len(ledger.last) / 2
-            yield has_own_action & is_wide, message, "it writes a whole column"
+            yield has_own_action & is_wide, message, _SHARED_ROWS
             message = "It writes two whole rows: the state and the action are both taken for rows."
             yield has_own_state | (state == moves.action), message, "it writes whole rows"
         return
@@ -83,17 +94,20 @@ def _slips(
     is_late = has_own_action & (state == before.state)
     if (action != before.action).mean() > 1 - NEARLY_ALL:  # or it may only wait a step
         yield is_late, "It writes to the state before this one.", "its state lags by a step"
+    message = "It writes the entry of another move than the one that was made."
+    is_greedy = action == ledger.rows_before(steps, moves.state).argmax(axis=1)
     # A script may number its moves in its own way, but then it does so every time.
     pairs = set(zip(ledger.moves.action[ledger.step], ledger.entry % width, strict=True))
-    if len(pairs) > len({made for made, _ in pairs}) or len({to for _, to in pairs}) == 1:
-        message = "It writes the entry of another move than the one that was made."
-        yield has_own_state, message, "it writes another move's entry"
+    is_renumbered = len(pairs) == len({made for made, _ in pairs}) == len({to for _, to in pairs})
+    is_usual = (ledger.entry != ledger.own_entry[ledger.step]).mean() > 0.5 and not is_renumbered
+    yield has_own_state & (is_greedy | is_usual), message, "it writes another move's entry"
 
 
 def no_update(ledger: Ledger) -> Finding | None:
     """For a table that never changes."""
-    paid, table = np.flatnonzero(ledger.moves.reward), ledger.first[np.isfinite(ledger.first)]
-    is_blank = len(set(table.tolist())) <= 2 or _is_only_noise(ledger)
+    paid, rows = np.flatnonzero(ledger.moves.reward), ledger.last
+    is_flat = len(set(ledger.first.tolist())) <= 2 and (rows == rows[:, :1]).all()
+    is_blank = is_flat or _is_only_noise(ledger)
     if not (len(paid) and is_blank):
         return None
     step = paid[0]
@@ -106,7 +120,15 @@ def no_update(ledger: Ledger) -> Finding | None:
         cause = "Its α is 0."
     message = f"The table never changes, although {count(len(paid), 'reward')} came. {cause}"
     brief = "a reward came, but its table does not change"
-    return finding_at(ledger, step, "no-update", message, brief, **numbers, fix=right_line(None))
+    return finding_at(
+        ledger,
+        step,
+        "no-update",
+        message,
+        brief,
+        **numbers,
+        fix=right_line(None if ledger.width > 1 else "td"),
+    )
 
 
 def _is_only_noise(ledger: Ledger) -> bool:
@@ -145,7 +167,7 @@ def skipped_updates(ledger: Ledger) -> Finding | None:
         f"it makes no update {when}",
         expected=f"a change to {name}",
         got=f"{name} stayed at {number(old[step])}",
-        fix=right_line(None),
+        fix=right_line(None if ledger.width > 1 else "td"),
     )
 
 
@@ -184,7 +206,7 @@ def rounded_updates(ledger: Ledger) -> Finding | None:
 
 
 def _lost_to_rounding(ledger: Ledger, step: int, **numbers: str) -> Finding:
-    cause, fix = "Each new value is rounded", right_line(None)
+    cause, fix = "Each new value is rounded", right_line(None if ledger.width > 1 else "td")
     if ledger.variable.type.startswith(("int", "uint")):
         cause = f"The table holds whole numbers ({ledger.variable.type})"
         fix = "Q = np.zeros((states, actions), dtype=float)"

@@ -15,7 +15,7 @@ from gridtui.checking.ledger import Ledger, times_so_far
 from gridtui.checking.samples import Samples, snapped
 
 SPARE_SAMPLES = 4  # beyond those that any weights could be made to fit
-PAIRS_VOTING = 400
+VOTERS = 400  # each is as few samples as settle the weights
 USUAL_GAMMAS = (*(np.arange(100, 49, -1) / 100), 0.999, 0.9999, 0.995, 0.975, 0.4, 0.3, 0.2, 0.1)
 
 
@@ -121,28 +121,31 @@ def _solve(terms: Floats, slack: Floats, kinds: Ints | None = None) -> Floats | 
 
 
 def vote(
-    samples: Samples, future: Future, values: Floats | None = None
+    samples: Samples, future: Future, values: Floats | None = None, paid: bool = True
 ) -> tuple[Fit, Flags] | None:
-    """The right rule that most samples follow, and which those are. The rest may be anything."""
+    """The right rule that most samples follow, and which those are. The rest may be anything.
+
+    Unless they are `paid` the world's reward, all have the same one, which is not known.
+    """
     values = future.value(samples) if values is None else values
-    toward, moved = samples.reward - samples.old, samples.new - samples.old
+    terms = np.column_stack([samples.reward - samples.old, values, 1 + 0 * values][: 3 - paid])
+    moved = samples.new - samples.old
     telling = np.flatnonzero(np.isfinite(values) & (values != 0))
     if len(telling) < 2 * SPARE_SAMPLES:
         return None
-    one, other = np.random.default_rng(0).choice(telling, (2, PAIRS_VOTING))
-    divisor = toward[one] * values[other] - toward[other] * values[one]
-    alphas = (moved[one] * values[other] - moved[other] * values[one]) / divisor
-    gammas = (toward[one] * moved[other] - toward[other] * moved[one]) / divisor / alphas
-    pairs = np.round(np.column_stack([alphas, gammas]), 4)
-    pairs = pairs[((pairs > 0) & (pairs <= 1)).all(axis=1)]
-    if not len(pairs):
+    voters = np.random.default_rng(0).choice(telling, (VOTERS, terms.shape[1]))
+    voters = voters[abs(np.linalg.det(terms[voters])) > 1e-200]
+    weights = np.linalg.solve(terms[voters], moved[voters][..., None])[..., 0]
+    choices = np.round(np.column_stack([weights[:, 0], weights[:, 1:] / weights[:, :1]]), 4)
+    choices = choices[((choices[:, :2] > 0) & (choices[:, :2] <= 1)).all(axis=1)]
+    if not len(choices):
         return None
-    pairs, votes = np.unique(pairs, axis=0, return_counts=True)
-    alpha, gamma = pairs[votes.argmax()].tolist()
-    agree = samples.match(samples.old + alpha * (toward + gamma * values)) & (values != 0)
+    choices, votes = np.unique(choices, axis=0, return_counts=True)
+    alpha, *others = choices[votes.argmax()].tolist()
+    agree = samples.match(samples.old + alpha * (terms @ [1, *others])) & (values != 0)
     if len(set(samples.new[agree].tolist())) < 2 * SPARE_SAMPLES:
         return None
-    return Fit(future, -alpha, alpha * gamma), agree
+    return Fit(future, -alpha, alpha * others[0]), agree
 
 
 def gammas_to_try(ledger: Ledger) -> list[float]:

@@ -1,6 +1,7 @@
 """Rules whose updates come later than their moves: Monte Carlo, n steps, replays and traces."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from gridtui.arrays import Flags, Floats, Ints
 from gridtui.checking.diagnosis import Finding
@@ -9,7 +10,7 @@ from gridtui.checking.futures import MAX, NEXT_MOVE, NEXT_STATE
 from gridtui.checking.ledger import Ledger, times_so_far
 from gridtui.checking.mistakes import gamma_given, ignored_gamma
 from gridtui.checking.rule import Reading
-from gridtui.checking.samples import Samples, is_close, snapped
+from gridtui.checking.samples import Samples, snapped
 from gridtui.checking.wording import apart, entry_name, finding_at, right_line
 
 MOST_SAMPLES = 400
@@ -125,30 +126,51 @@ def trace_decay(ledger: Ledger, shows: Flags) -> float | None:
 
 def replayed(ledger: Ledger) -> Reading | None:
     """Q-learning from moves that it has kept, perhaps backward once an episode is over."""
-    last_made = _last_made(ledger, ledger.step, ledger.entry)
-    is_known = last_made >= 0
-    if is_known.mean() < NEARLY_ALL or ledger.width == 1:
+    if ledger.width == 1 or not only_replays_besides(ledger):
         return None
-    samples = Samples(ledger, ledger.step[is_known], last_made[is_known])
-    samples = samples.only(~samples.moves.ended).few(10 * MOST_SAMPLES)
+    samples = _replays(ledger, ended=False)
     afterwards = Samples(ledger, samples.steps + 1, samples.made_at)
     for values in (MAX.value(samples), MAX.value(afterwards)):
         found = vote(samples, MAX, values)
         if found and found[1].mean() > 0.05:
-            fit = found[0]
-            gamma = snapped(fit.on_future / -fit.on_old)
-            named = ledger.constants("gamma")
-            if not named or any(is_close(gamma, one) for one in named):
-                details = ("from replayed moves",)
-                return Reading(
-                    "q-learning",
-                    -fit.on_old,
-                    gamma,
-                    details=details,
-                    is_of_values=True,
-                    alike=("dyna-q",),
-                )
+            alpha, gamma = -found[0].on_old, snapped(found[0].on_future / -found[0].on_old)
+            if gamma_given(ledger, gamma) is None and _pays_in_full(ledger, alpha, gamma):
+                findings = replayed_past_the_end(ledger, alpha, gamma)
+                reading = Reading("q-learning", alpha, gamma, findings, is_of_values=True)
+                return replace(reading, details=("from moves that it has kept",), alike=("dyna-q",))
     return None
+
+
+def _replays(ledger: Ledger, ended: bool) -> Samples:
+    """Each change, as if it were a replay of what its move did last."""
+    last_made = _last_made(ledger, ledger.step, ledger.entry)
+    chosen = (last_made >= 0) & (ledger.moves.ended[last_made] == ended)
+    return Samples(ledger, ledger.step[chosen], last_made[chosen]).few(10 * MOST_SAMPLES)
+
+
+def _pays_in_full(ledger: Ledger, alpha: float, gamma: float) -> bool:
+    """Where rewards come only at the end, nothing else shows how it weighs them."""
+    ends = _replays(ledger, ended=True)
+    ends = ends.only(ends.reward != 0)
+    targets = (ends.reward + gamma * future for future in (0, MAX.value(ends)))
+    return len(ends) < 5 or any(
+        ends.match(ends.old + alpha * (one - ends.old)).any() for one in targets
+    )
+
+
+def replayed_past_the_end(ledger: Ledger, alpha: float, gamma: float) -> tuple[Finding, ...]:
+    ends = _replays(ledger, ended=True)
+    right = ends.old + alpha * (ends.reward - ends.old)
+    adds = ends.match(right + alpha * gamma * MAX.value(ends)) & ~ends.match(right)
+    if len(set(ends.new[adds].tolist())) < 5:
+        return ()
+    at = adds.argmax()
+    entry = entry_name(ledger, ledger.own_entry[ends.made_at[at]])
+    expected, got = (f"{entry} = {text}" for text in apart(right[at], ends.new[at]))
+    message = "It replays a move that ended an episode, and adds a value for what comes next."
+    brief, numbers = "a replay adds a future after the end", {"expected": expected, "got": got}
+    found = finding_at(ledger, ends.steps[at], "bootstraps-terminal", message, brief, **numbers)
+    return (replace(found, fix=right_line(None)),)
 
 
 def only_replays_besides(ledger: Ledger) -> bool:

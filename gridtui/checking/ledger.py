@@ -29,29 +29,32 @@ class Ledger:
         earlier, own = own.between(0, self.began), own.between(self.began, self.end)
         self.first = variable.first.copy()
         self.first[earlier.entry] = earlier.value
-        self._index(own.step - self.began, own.entry, own.value)
-        if variable.is_a_dict:
-            self._fill_in_a_dict()
+        changes = own.step - self.began, own.entry, own.value
+        self._index(*(self._filled_in(*changes) if variable.is_a_dict else changes))
 
     def _index(self, step: Ints, entry: Ints, new: Floats) -> None:
-        self.step, self.entry, self.new = step, entry, new
-        keys = entry * (self.steps + 1) + step
+        # A script may set an end's row as it gets there. That comes before its update, and is none.
+        is_there = self.moves.ended[step] & (entry // self.width == self.moves.next_state[step])
+        is_there &= (self.moves.next_state != self.moves.state)[step] & (step > 0)
+        is_set = is_there & ((new == 0) | (np.bincount(step[is_there], None, self.steps)[step] > 1))
+        keys = entry * (self.steps + 1) + step - is_set
         order = np.argsort(keys, kind="stable")
         self._keys, self._values = np.append(-1, keys[order]), np.append(0, new[order])
-        self.old = self.before(step, entry)
+        self.step, self.entry, self.new = step[~is_set], entry[~is_set], new[~is_set]
+        self.old = self.before(self.step, self.entry)
 
-    def _fill_in_a_dict(self) -> None:
-        """An entry that appears before its move is ever made shows its first value."""
+    def _filled_in(self, step: Ints, entry: Ints, new: Floats) -> tuple[Ints, Ints, Floats]:
+        """In a dict, an entry that appears before its move is ever made shows its first value."""
         first_made = np.full(len(self.first), self.steps)
         np.minimum.at(first_made, self.own_entry, np.arange(self.steps))
-        is_shown = np.isnan(self.old) & (self.step < first_made[self.entry])
-        self.first[self.entry[is_shown]] = self.new[is_shown]
-        shown = distinct(self.new[is_shown]) if is_shown.any() else np.zeros(1)
+        appears = np.isnan(self.first[entry]) & (times_so_far(entry) == 1)
+        is_shown = appears & (step < first_made[entry])
+        self.first[entry[is_shown]] = new[is_shown]
+        shown = distinct(new[is_shown]) if is_shown.any() else np.zeros(1)
         if len(shown) == 1 or 0 in shown:
             self.first[np.isnan(self.first)] = shown[0] if len(shown) == 1 else 0
-        self.old = self.before(self.step, self.entry)
-        is_update = ~is_shown & (self.old != self.new)
-        self._index(self.step[is_update], self.entry[is_update], self.new[is_update])
+        is_update = ~(appears & (new == self.first[entry]))
+        return step[is_update], entry[is_update], new[is_update]
 
     def before(self, steps: Ints, entries: Ints) -> Floats:
         """What the entries held when the steps were made."""

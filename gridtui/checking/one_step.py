@@ -22,6 +22,8 @@ from gridtui.checking.ledger import Ledger
 from gridtui.checking.samples import Samples
 
 FITTED, VERIFIED = 600, 20_000  # samples
+FEWEST_VALUES = 8  # fewer could be found in the next row by chance
+RESAMPLED = "some move other than the next"
 Split = tuple[Samples, Samples]  # from mid-episode, and from steps that end one
 
 
@@ -50,13 +52,20 @@ def find_fit(ledger: Ledger, chosen: Flags) -> Fit | None:
     def in_turn() -> Iterator[Fit]:
         yield from exact(right, [constant, *varying])
         yield from exact(wrong, [constant])
-        yield from _with_orderly_sizes(samples, right)
-        yield from _with_some_next_move(samples, [constant, *varying])
+        usual = _with_the_usual_reward(samples)
+        yield from _with_orderly_sizes(usual, right)
+        yield from _with_some_next_move(usual, [constant, *varying])
         yield from exact(wrong, varying)
         yield from exact(right[:2], varying, kept=0)
-        yield from _with_orderly_sizes(samples, wrong)
+        yield from _with_orderly_sizes(usual, wrong)
 
     return next((fit for fit in in_turn() if _is_sound(fit, samples)), None)
+
+
+def _with_the_usual_reward(samples: Samples) -> Samples:
+    """The rare ones are those that a script is likeliest to have changed."""
+    rewards, times = np.unique(samples.reward, return_counts=True)
+    return samples.only(samples.reward == rewards[times.argmax()])
 
 
 def _simplest(fit: Fit) -> Fit:
@@ -97,7 +106,7 @@ def _with_some_next_move(samples: Samples, sizes: list[Floats | None]) -> Iterat
     ledger = samples.ledger
     if ledger.width == 1 or (samples.next_row.min(axis=1) < MAX.value(samples)).sum() < 10:
         return
-    votes = (vote(samples, future) for future in (MAX, NEXT_MOVE))
+    votes = (vote(samples, one, paid=paid) for paid in (True, False) for one in (MAX, NEXT_MOVE))
     fits = [found[0] for found in votes if found]
     for gamma in ledger.constants("gamma"):
         fits += [Fit(MAX, -alpha, alpha * gamma) for alpha in ledger.constants("alpha") if alpha]
@@ -107,11 +116,9 @@ def _with_some_next_move(samples: Samples, sizes: list[Floats | None]) -> Iterat
         shifts, times = np.unique(np.round(unpaid, 6), return_counts=True)
         for shift in {0.0, float(shifts[times.argmax()])}:  # as for a cost on each step
             future = Future(NEXT_MOVE.symbols, _SomeEntry(fit, shift), "sarsa", slip=RESAMPLED)
-            if np.isfinite(future.value(samples)).all() and fit.on_future:
+            values = future.value(samples)
+            if np.isfinite(values).all() and len(set(values.tolist())) > FEWEST_VALUES:
                 yield fit._replace(future=future)
-
-
-RESAMPLED = "some move other than the next"
 
 
 class _SomeEntry:

@@ -36,13 +36,12 @@ def in_our_order(table: Floats, venue: Venue) -> Floats:
 def judge(ledger: Ledger, table: Floats, reading: Reading, exploring: float | None) -> Ending:
     """`exploring` is how much it did in the end."""
     venue, moves = ledger.recording.venue, ledger.moves
-    if not moves.reward.any():
-        return Ending("", [_no_reward(ledger)])
+    unpaid = [] if moves.reward.any() else [_no_reward(ledger)]
     stage = venue.world.stage_at(ledger.end)
     gamma = reading.gamma or next(iter(ledger.constants("gamma")), venue.world.gamma)
     answer = answer_or_reason(stage, min(gamma, 1))
-    if not isinstance(answer, Answer) or ledger.width == 1 or not len(ledger.step):
-        return Ending("", [])
+    if not isinstance(answer, Answer) or not (gamma and _is_a_policy(ledger, reading)):
+        return Ending("", unpaid)
 
     table = in_our_order(-table if reading.minimises else table, venue)
     greedy = best_actions(table, stage.offered)
@@ -66,8 +65,8 @@ def judge(ledger: Ledger, table: Floats, reading: Reading, exploring: float | No
         f"{worse} of the {count(len(met), 'state')} that an optimal one can meet."
     )
     is_near = answer.start_value - judgement.value < NEAR_ENOUGH * abs(answer.start_value)
-    if reading.findings or is_near:
-        return Ending(outcome, [])
+    if reading.findings or is_near or unpaid or not reading.name:
+        return Ending(outcome, unpaid)
     tries = np.bincount(ledger.own_entry, minlength=len(ledger.first)).reshape(-1, ledger.width)
     needed = (
         answer.route & (mistakes(greedy, answer) & np.isin(np.arange(stage.size), met))[:, None]
@@ -75,6 +74,13 @@ def judge(ledger: Ledger, table: Floats, reading: Reading, exploring: float | No
     fewest = in_our_order(tries.astype(float), venue)[needed].min(initial=math.inf)
     is_safer = bool(stage.hazards.any()) and not stage.is_random and merit.measure == "steps"
     return Ending(outcome, [_why_not_better(ledger, reading, exploring, fewest, is_safer)])
+
+
+def _is_a_policy(ledger: Ledger, reading: Reading) -> bool:
+    """A table that it keeps in an order of its own would be misread."""
+    if ledger.width == 1 or not len(ledger.step):
+        return False
+    return bool(reading.name or reading.findings or ledger.has_own_update[ledger.step].mean() > 0.9)
 
 
 def _why_not_better(
@@ -105,7 +111,7 @@ def _no_reward(ledger: Ledger) -> str:
     fix = "Train for longer, explore more, or start Q above 0."
     if ledger.width > 1 and favours_the_first(ledger):
         fix = "It takes the first of tied moves; draw one at random, and train for longer."
-    return f"No reward was seen in {episodes}, so there was nothing to learn from. {fix}"
+    return f"No reward was seen in {episodes}: the world never paid anything. {fix}"
 
 
 def _roughly(amount: float) -> str:

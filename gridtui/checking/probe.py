@@ -4,6 +4,7 @@ Many do behind γ = 1, a table of zeros, or episodes that are never cut.
 """
 
 import re
+import time
 from collections.abc import Iterator
 from inspect import unwrap
 from typing import Any, NamedTuple
@@ -67,21 +68,21 @@ class Probed(NamedTuple):
     reading: Reading
 
 
-def probe(learner: Learner, intended: str | None = None) -> Probed:
-    """Its updates. A fault in it is raised."""
-    recording = record(OF_UPDATES, learner)
-    if twin := _twin_of(learner, recording):
-        settings = OF_UPDATES.setup_for(learner).settings
-        if intended in (None, twin.name):
-            summary = f"{twin.title}, update for update as the built-in one."
-            same = Diagnosis("ok", summary, twin.name, settings.alpha, settings.gamma)
-            return Probed(same, Reading(twin.name))
-    if learner.learns == "π":
-        summary = "It learns a policy directly, by no rule that gridtui knows."
-        return Probed(Diagnosis("unrecognised", summary), Reading())
+def probe(learner: Learner, intended: str | None = None, seconds: float = 10) -> Probed:
+    """Its updates. A fault in it is raised. A slow one makes fewer steps, in so many `seconds`."""
+    recording = record(OF_UPDATES, learner, seconds)
+    found = Diagnosis("unrecognised", "It learns a policy directly, by no rule that gridtui knows.")
+    reading = Reading()
+    if learner.learns != "π":
+        found, shown, *_ = diagnose(recording, None, intended, judging=False)
+        reading = shown.reading if shown else reading
 
-    found, shown, *_ = diagnose(recording, None, intended, judging=False)
-    reading = shown.reading if shown else Reading()
+    twin = _twin_of(learner, recording)
+    if twin and intended in (None, twin.name):
+        settings = OF_UPDATES.setup_for(learner).settings
+        summary = f"{twin.title}, update for update as the built-in one."
+        same = Diagnosis("ok", summary, twin.name, settings.alpha, settings.gamma)
+        return Probed(same, reading if reading.name == twin.name else Reading(twin.name))
     if reading.rule and _is_deliberate(learner, reading):
         summary = f"It follows its own rule, {learner.rule}."
         return Probed(Diagnosis("unrecognised", summary), Reading())
@@ -99,7 +100,8 @@ def check_learner(algorithm: Algorithm, intended: str | None = None) -> Diagnosi
         if stuck := stuck_on_a_tie(ledger):
             opening = OF_TIES.arguments(algorithm)
             found = replace(found, verdict="mistaken", findings=(stuck,), opening=opening)
-    tried = f"It was tried with {', '.join(brief(OF_UPDATES.options))}, and short episodes."
+    settings = ", ".join(brief(OF_UPDATES.options))
+    tried = f"It was tried with short episodes, and these settings: {settings}."
     findings = tuple(replace(one, fix=_for_a_learner(one)) for one in found.findings)
     return replace(found, findings=findings, remarks=(*found.remarks, tried))
 
@@ -108,7 +110,7 @@ def _for_a_learner(finding: Finding) -> str:
     """The fix, in the words of a learner file."""
     if finding.code == "resampled-action":
         return "LOOKS_AHEAD = True  # at the top; then use move.next_action"
-    fix = finding.fix.removesuffix("\nstate = next_state").replace("np.random", "rng")
+    fix = finding.fix.partition("\nstate = next_state")[0].replace("np.random", "rng")
     if finding.code != "first-of-ties":
         fix = re.sub(r"\b(next_\w+|state|action|reward)\b", r"move.\1", fix)
     return fix.replace("terminated", "move.ended")
@@ -133,7 +135,7 @@ def _is_deliberate(learner: Learner, reading: Reading) -> bool:
     return only_that and words in (["min"], ["mean"]) and words[0] in learner.rule
 
 
-def record(trial: Trial, learner: Learner) -> Recording:
+def record(trial: Trial, learner: Learner, seconds: float = 10) -> Recording:
     """Its variables are α, γ and ε; its table; and any others of that shape in its memory."""
     setup = trial.setup_for(learner)
     moves: list[Move] = []
@@ -148,7 +150,7 @@ def record(trial: Trial, learner: Learner) -> Recording:
             width = len(now[-1]) // len(memory.offered)
             variables.extend(map(Variable, ROLES, numbers))
             for place, table in enumerate(now[len(ROLES) :]):
-                name = f"q{place}" if place else f"memory.{learner.table_name.lower()}"
+                name = f"own{place}" if place else f"memory.{learner.table_name.lower()}"
                 variables.append(Variable("table", table, 0, (name,), width))
             last.extend(now)
         changes.append([])
@@ -163,7 +165,11 @@ def record(trial: Trial, learner: Learner) -> Recording:
         learner.learn(memory, settings, move, rng)
 
     run = start_run(setup, replace(learner, learn=learn), seed=0, keeps_printed=True)
-    run.advance(trial.steps)
+    deadline = time.monotonic() + seconds
+    while not moves or (time.monotonic() < deadline and len(moves) < trial.steps):
+        run.advance(min(len(moves) * 5 // 4 + 1, trial.steps))
+        if run.position.settled:
+            break
     look(run.memory, run.settings)
 
     rows = []
@@ -183,6 +189,7 @@ def _tables_in(memory: Any) -> Iterator[Any]:
     table, own = memory[0], memory.own
     yield table
     held = own.values() if isinstance(own, dict) else getattr(own, "__dict__", {}).values()
-    for other in (own, *held, *(own[:8] if isinstance(own, tuple | list) else ())):
+    others = own, *held, *(own[:8] if isinstance(own, tuple | list) else ())
+    for other in {id(one): one for one in others}.values():
         if isinstance(other, np.ndarray) and other.shape == table.shape and other.dtype == float:
             yield other

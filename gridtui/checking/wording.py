@@ -12,18 +12,18 @@ _FUTURES = {
     "sarsa-lambda": "Q[next_state, next_action]",
     "expected-sarsa": "chances @ Q[next_state]",
     "double-q": "other[next_state, Q[next_state].argmax()]",
-    "td": "Q[next_state]",
-    "td-lambda": "Q[next_state]",
+    "td": "V[next_state]",
+    "td-lambda": "V[next_state]",
 }
 
 
 def right_line(rule: str | None) -> str:
-    entry = "Q[state]" if rule in ("td", "td-lambda", "mc-prediction") else "Q[state, action]"
+    entry = "V[state]" if rule in ("td", "td-lambda", "mc-prediction") else "Q[state, action]"
     if rule in ("mc", "mc-prediction"):
         return f"G = reward + gamma * G\n{entry} += alpha * (G - {entry})"
     future = f"future = 0 if terminated else {_FUTURES.get(rule or '', 'Q[next_state].max()')}"
     if rule and rule.endswith("lambda"):
-        return f"{future}\nQ += alpha * (reward + gamma * future - {entry}) * z"
+        return f"{future}\n{entry[0]} += alpha * (reward + gamma * future - {entry}) * z"
     return f"{future}\n{entry} += alpha * (reward + gamma * future - {entry})"
 
 

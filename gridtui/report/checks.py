@@ -22,10 +22,10 @@ _OF_THE_UPDATE = (
     "wrong-weights",
 )
 
-Checked = Sequence[tuple[str, Diagnosis]]  # with each file's name
+Diagnoses = Sequence[tuple[str, Diagnosis]]  # with each file's name
 
 
-def print_checks(page: Page, checked: Checked) -> None:
+def print_checks(page: Page, checked: Diagnoses) -> None:
     if len(checked) <= MOST_IN_FULL:
         for place, (file, found) in enumerate(checked):
             if place:
@@ -90,7 +90,7 @@ def _in_full(finding: Finding) -> str:
     return f"{finding.message} {finding.move} Expected {finding.expected}; got {finding.got}."
 
 
-def checks_record(checked: Checked) -> list[dict[str, object]]:
+def checks_record(checked: Diagnoses) -> list[dict[str, object]]:
     return [
         {
             "file": file,
@@ -116,7 +116,7 @@ def checks_record(checked: Checked) -> list[dict[str, object]]:
     ]
 
 
-def write_marks(path: Path, checked: Checked) -> None:
+def write_marks(path: Path, checked: Diagnoses) -> None:
     """Our own words are in ASCII, which every spreadsheet reads alike."""
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file, lineterminator="\n")

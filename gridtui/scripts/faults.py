@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from gridtui.scripts.child import Script
-from gridtui.scripts.tape import End, Line, Tape
+from gridtui.scripts.tape import End, SourceLine, Tape
 
 NO_ENVIRONMENT = (
     "It never steps a Gym or Gymnasium environment. Make one with gymnasium.make, or derive your "
@@ -32,7 +32,7 @@ _HINTS = {
 }
 
 
-def place_of(line: Line | None, script: Script) -> str:
+def place_of(line: SourceLine | None, script: Script) -> str:
     if line is None:
         return ""
     file = Path(line[0]).name

@@ -16,12 +16,12 @@ from gridtui.scripts.recorder.outbox import HEADER
 from gridtui.scripts.venues import Description, venue_of
 
 LARGEST_PACKET = 2**28
-SMALL_PART = 2**17  # bytes; smaller ones are joined, as a slow script sends a few steps at a time
+SMALL_REEL = 2**17  # bytes; smaller ones are joined, as a slow script sends a few steps at a time
 
-Line = tuple[str, int]  # a file, and a line in it
+SourceLine = tuple[str, int]  # a file, and a line in it
 
 
-class Part(NamedTuple):
+class Reel(NamedTuple):
     first: int  # the steps before it
     moves: Moves
     changes: Changes
@@ -37,7 +37,7 @@ class Part(NamedTuple):
 
 class End(NamedTuple):
     fault: str = ""  # the exception, if there was one
-    line: Line | None = None
+    line: SourceLine | None = None
 
 
 class Tape:
@@ -46,12 +46,12 @@ class Tape:
     def __init__(self) -> None:
         self.venue: Venue | None = None
         self.variables: list[Variable] = []
-        self.parts: list[Part] = []
+        self.reels: list[Reel] = []
         self.printout = Printout()
         self.steps = self.size = 0
         self._last_step_at, self._lock = time.monotonic(), threading.Lock()
         self.first_update: int | None = None  # the step at which a table first changed
-        self.line: Line | None = None  # where the script was last seen
+        self.line: SourceLine | None = None  # where the script was last seen
         self.refusal, self.refusals = "", 0  # of environments that cannot be watched
         self.has_left = False  # for another world, which is not followed
         self.end: End | None = None
@@ -88,7 +88,7 @@ class Tape:
             case "left":
                 self.has_left = True
             case "world":  # nothing was learned in any earlier one
-                self.variables, self.parts, self.steps, self.size = [], [], 0, 0
+                self.variables, self.reels, self.steps, self.size = [], [], 0, 0
                 self.printout.begin_again()
                 self.venue = venue_of(msgspec.convert(news, Description))
             case "number":
@@ -114,24 +114,24 @@ class Tape:
             is_a_table = np.array([one.role == "table" for one in self.variables], bool)
             updates = changes.step[is_a_table[changes.variable] & (changes.value != 0)]
             self.first_update = int(updates[0]) if len(updates) else None
-        part = Part(self.steps, moves, changes)
+        reel = Reel(self.steps, moves, changes)
         with self._lock:
-            self.size += part.size
-            last = self.parts[-1] if self.parts else None
-            if last and last.size < SMALL_PART:
-                self.parts[-1] = Part(last.first, *joined([last[1:], part[1:]]))
+            self.size += reel.size
+            last = self.reels[-1] if self.reels else None
+            if last and last.size < SMALL_REEL:
+                self.reels[-1] = Reel(last.first, *joined([last[1:], reel[1:]]))
             else:
-                self.parts.append(part)
-        self.steps, self._last_step_at = part.end, time.monotonic()
+                self.reels.append(reel)
+        self.steps, self._last_step_at = reel.end, time.monotonic()
 
     def forget_before(self, step: int) -> None:
         with self._lock:
-            self.size -= sum(part.size for part in self.parts if part.end <= step)
-            self.parts = [part for part in self.parts if part.end > step]
+            self.size -= sum(reel.size for reel in self.reels if reel.end <= step)
+            self.reels = [reel for reel in self.reels if reel.end > step]
 
     @property
     def has_its_start(self) -> bool:
-        return self.parts[0].first == 0
+        return self.reels[0].first == 0
 
     @property
     def silence(self) -> float:
@@ -142,17 +142,17 @@ class Tape:
     def has_stalled(self) -> bool:
         return self.silence > 1
 
-    def part_with(self, step: int) -> Part:
+    def reel_with(self, step: int) -> Reel:
         """`step` counts from 0."""
-        parts = self.parts
-        return parts[bisect_right(parts, step, key=lambda part: part.first) - 1]
+        reels = self.reels
+        return reels[bisect_right(reels, step, key=lambda reel: reel.first) - 1]
 
     def recording(self, most_steps: int) -> Recording | None:
         """From the first step, if that is still there."""
-        parts = self.parts[:]
-        if not (self.venue and parts and parts[0].first == 0):
+        reels = self.reels[:]
+        if not (self.venue and reels and reels[0].first == 0):
             return None
         is_whole = self.end is not None and self.steps <= most_steps
-        moves, changes = joined([part[1:] for part in parts if part.first < most_steps])
+        moves, changes = joined([reel[1:] for reel in reels if reel.first < most_steps])
         moves, changes = moves.at(slice(most_steps)), changes.between(0, most_steps)
         return Recording(self.venue, moves, changes, self.variables[:], is_whole)

@@ -23,6 +23,8 @@ from gridtui.learners import NONE, Settings, Update
 from gridtui.words import number
 from gridtui.worlds import World, load_world
 
+PROBING_SECONDS = 1  # at most; a usual learner takes a tenth of that
+
 
 class Inferred(NamedTuple):
     """Of one step."""
@@ -99,7 +101,7 @@ class Vetted(Struct, frozen=True, eq=False):
 def vetted(learner: Learner) -> Vetted:
     reading = Reading()
     with suppress(LearnerError):  # the probe's world may be one that it was not written for
-        reading = probe(learner).reading
+        reading = probe(learner, seconds=PROBING_SECONDS).reading
     if reading.rule and reading.rule.fit.future.partner is not None:
         reading = Reading(reading.name, findings=reading.findings)  # its other table is not at hand
     return Vetted(load_world(OF_UPDATES.world), reading, _rule_to_print(learner, reading))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from gridtui.checking.diagnosing import Examined
+from gridtui.checking.picking import Examined
 from gridtui.checking.recording import Venue
 from gridtui.engine.learner import Algorithm, plain_rule
 from gridtui.engine.setup import Setup

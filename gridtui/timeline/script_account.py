@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from gridtui.checking.diagnosing import Examined
 from gridtui.checking.ledger import Ledger
+from gridtui.checking.picking import Examined
 from gridtui.checking.recording import Recording
 from gridtui.checking.rule import Reading
 from gridtui.engine.learner import built_in, plain_rule

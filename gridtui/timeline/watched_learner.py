@@ -70,11 +70,6 @@ class WatchedLearner:
         self._run, self._seed = start_run(setup, learner, seed, keeps_printed=True), seed
         self._kind = PREDICTING if learner.predicts else LEARNING
         self._speedup = Speedup(learner, compiling)  # shared by all copies
-        self._vetted: Vetted | None = None
-        if not learner.is_built_in:
-            from gridtui.timeline.inferred import vetted
-
-            self._vetted = vetted(learner)
         self._last_step: StepAccount | None = None
         self._last_updates: tuple[Update | None, ...] = ()  # by step, the newest first
         self._last_epsilon: float | None = None  # as the last step had it, before any decay
@@ -83,6 +78,21 @@ class WatchedLearner:
     @property
     def position(self) -> Position:
         return self._run.position
+
+    @property
+    def _vetted(self) -> "Vetted | None":
+        """A user's learner is probed, but not before it has made a step of its own."""
+        if self._run.learner.is_built_in or not self.position.step:
+            return None
+        from gridtui.timeline.inferred import vetted
+
+        return vetted(self._run.learner)
+
+    @property
+    def _rule(self) -> str:
+        if self._run.learner.is_built_in:
+            return self._run.learner.rule
+        return self._vetted.rule if self._vetted else ""
 
     @property
     def size(self) -> int:
@@ -196,7 +206,7 @@ class WatchedLearner:
         return known.values, path.states if path.ending == "goal" else ()
 
     def frame(self, past: Past, opening: bool) -> Frame:
-        run, position = self._run, self.position
+        run, position, vetted = self._run, self.position, self._vetted
         last_step = None if opening and position.is_between_episodes else self._last_step
         # The run keeps a record of one episode only, which is the last.
         last_episode = LastEpisode(int(run.record.steps[0]), float(run.record.discounted[0]))
@@ -225,9 +235,9 @@ class WatchedLearner:
             episode=episode,
             is_opening=last_step is None,
             subject=last_step.taken.move.state if last_step else agent,
-            rule=self._vetted.rule if self._vetted else run.learner.rule,
+            rule=self._rule,
             mistake=last_step.mistake if last_step else "",
-            has_asides=bool(run.learner.aside or (self._vetted and self._vetted.reading.findings)),
+            has_asides=bool(run.learner.aside or (vetted and vetted.reading.findings)),
             last_updates=tuple(update for update in self._last_updates if update),
             printed=run.file_state.printed,
             first_goal=self._first_goal,

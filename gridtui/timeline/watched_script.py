@@ -7,8 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from gridtui.arrays import Floats
-from gridtui.checking.diagnosing import Examined
 from gridtui.checking.outcome import in_our_order
+from gridtui.checking.picking import Examined
 from gridtui.checking.recording import Changes, Moves, Recording
 from gridtui.engine.knowledge import Knowledge, rows_differ
 from gridtui.engine.loop import TRAIL_LENGTH, Position
@@ -32,7 +32,7 @@ class WatchedScript:
         self._setup, self._script, self._feed = setup, script, script.feed
         self._tape, self._venue = script.feed.tape, script.venue
         self._values: dict[int, Floats] = {}  # by variable, in the script's own order
-        self._position = Position(int(self._tape.part_with(0).moves.state[0]))
+        self._position = Position(int(self._tape.reel_with(0).moves.state[0]))
         self._visits = np.zeros(self._stage.offered.shape, int)
         self._trail: tuple[int, ...] = ()
         self._last_episode, self._earned = LastEpisode(0, 0), 0.0
@@ -99,14 +99,14 @@ class WatchedScript:
         self._play(moves, changes)
 
     def _stretch(self, until_step: int, most_episodes: int) -> tuple[Moves, Changes]:
-        """From now on, as far as one part of the tape goes."""
+        """From now on, as far as one reel of the tape goes."""
         step = self._position.step
-        part = self._tape.part_with(step)
-        moves = part.moves.at(slice(step - part.first, until_step - part.first))
+        reel = self._tape.reel_with(step)
+        moves = reel.moves.at(slice(step - reel.first, until_step - reel.first))
         ends = np.flatnonzero(moves.is_last)
         if len(ends) >= most_episodes:
             moves = moves.at(slice(ends[most_episodes - 1] + 1))
-        return moves, part.changes.between(step, step + moves.steps)
+        return moves, reel.changes.between(step, step + moves.steps)
 
     def _play(self, moves: Moves, changes: Changes) -> None:
         for number in set(changes.variable.tolist()):
@@ -143,8 +143,8 @@ class WatchedScript:
 
         step, state = before.step + moves.steps, int(moves.next_state[-1])
         if step < self._tape.steps:
-            part = self._tape.part_with(step)
-            state = int(part.moves.state[step - part.first])
+            reel = self._tape.reel_with(step)
+            state = int(reel.moves.state[step - reel.first])
         self._position = Position(
             state,
             step=step,

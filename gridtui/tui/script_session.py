@@ -98,17 +98,10 @@ class ScriptSession(Session):
     @property
     def _several_tables(self) -> str:
         assert self._insight and self._insight.shown
-        shown = self._insight.shown
-        others = [
-            one.ledger.name
-            for one in self._insight.learned
-            if one.ledger.number not in shown.tables
-        ]
-        return (
-            f"This is its table {shown.ledger.name}. For another, add --table {others[0]}"
-            if others
-            else ""
-        )
+        name, others = self._insight.shown.ledger.name, self._insight.others
+        if not others:
+            return ""
+        return f"This is its table {name}. For another, add --table {others[0].ledger.name}"
 
     @property
     def fault(self) -> str:

@@ -97,7 +97,8 @@ def test_a_fault_stops_a_watched_run_which_can_still_rewind(folder):
 def test_a_plain_write_to_the_table_is_explained_too(folder):
     timeline = timeline_of("windy", mine(PLAIN_PYTHON))
     finish(timeline.to_step(1))
-    assert sum_of(timeline.frame) == ("", "Q ← Q + ΔQ", "0 + (−1)", "−1")
+    rule = "Q ← Q + α(R + γ max Q(S′,a) − Q)"
+    assert sum_of(timeline.frame) == ("", rule, "−1 + 1×0 = −1; 0 + 1×(−1 − 0)", "−1")
 
 
 @pytest.mark.parametrize(("cheats", "differs"), [(False, False), (True, True)])

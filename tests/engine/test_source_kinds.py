@@ -24,7 +24,7 @@ def test_a_script_is_known_by_its_source(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "import gym\ndef learn(memory, settings, move, rng): env.reset(); env.step(0)",
+        "import gym\ndef learn(memory, settings, move, rng): env.step(0)",
         "import gymnastics, gridtui\nfrom . import gym",
         "optimizer.step()  # env.reset()",
         "import gym\ndef oops(:",

@@ -42,7 +42,7 @@ class Reader:
             return []
         gone = self._lay_out(table) if flat.size != self._size else []
         self._size = flat.size
-        now = flat.astype(float).ravel()
+        now = flat.astype(float).ravel()[: len(self._entries)]
         (places,) = (now.view(np.int64) != self._last.view(np.int64)).nonzero()
         entries, values = self._entries[places], now[places]
         self.values[entries] = values
@@ -83,8 +83,10 @@ class Reader:
         states, actions = spaces.states, spaces.actions
         shape = tuple(table.shape if hasattr(table, "shape") else np.shape(table))
         size = int(np.prod(shape))
-        if shape[-1:] == (actions,) and size == states * actions:
+        if shape[-1:] in ((actions,), (size,)) and size == states * actions:
             return actions, np.arange(size)
+        if len(shape) == 2 and shape[1] == actions and states < shape[0] <= 2 * states:
+            return actions, np.arange(states * actions)  # with rows to spare
         if shape == (actions, states):
             return actions, np.arange(size).reshape(states, actions).T.ravel()
         if shape in ((states,), spaces.sizes, spaces.grid):
@@ -153,7 +155,7 @@ def _kind_of(table: Any) -> str:
 
 def may_be_one(held: Any, spaces: Spaces) -> bool:
     """A quick look, which spares a large list or array a slow one."""
-    most = spaces.states * spaces.actions
+    most = 2 * spaces.states * spaces.actions
     if isinstance(held, dict):
         return len(held) <= most
     if isinstance(held, list):

@@ -27,7 +27,7 @@ _SURELY_Q = r"(?i)(^|[._])q(_?table|_?values?)?$"
 _OF_A_SCHEDULE = r"decay|min|max|start|end|init|final|return|reward|sum|0$"
 
 
-class Place(NamedTuple):
+class Address(NamedTuple):
     """Where a value is held. It is looked up on every step, as it may be replaced."""
 
     scope: Any  # a function's code, or a module's variables
@@ -41,7 +41,7 @@ class Place(NamedTuple):
 
 
 class Followed:
-    def __init__(self, place: Place, held: Any, reader: Any = None) -> None:
+    def __init__(self, place: Address, held: Any, reader: Any = None) -> None:
         self.place, self.held, self.reader = place, held, reader
         self.names = [place.name]
         self.number = -1  # which it is, once it has been announced
@@ -108,11 +108,11 @@ class Variables:
 
     def _search_in(self, scope: Any, variables: Any, frame: FrameType) -> None:
         for name, held in list(variables.items()):
-            matters = not name.startswith("__") and self._consider(Place(scope, (name,)), held)
+            matters = not name.startswith("__") and self._consider(Address(scope, (name,)), held)
             if matters and isinstance(scope, CodeType):
                 self._frames[scope] = frame
 
-    def _consider(self, place: Place, held: Any) -> bool:
+    def _consider(self, place: Address, held: Any) -> bool:
         """Returns whether anything there is followed."""
         if isinstance(held, Real):
             return self._take_number(place, held)
@@ -125,7 +125,7 @@ class Variables:
         if len(place.keys) <= DEEPEST:
             with suppress(Exception):  # an object may do anything when it is looked at
                 for keys, inner in self._inside(held):
-                    found |= self._consider(Place(place.scope, place.keys + keys), inner)
+                    found |= self._consider(Address(place.scope, place.keys + keys), inner)
         return found
 
     def _inside(self, held: Any) -> Iterator[tuple[tuple[Any, ...], Any]]:
@@ -154,7 +154,7 @@ class Variables:
         module = held if isinstance(held, ModuleType) else sys.modules.get(kind.__module__)
         return self._is_own(getattr(module, "__file__", None) or "")
 
-    def _take_number(self, place: Place, value: Any) -> bool:
+    def _take_number(self, place: Address, value: Any) -> bool:
         key = place.keys[-1]
         word = str(key if isinstance(key, str) else key[0]).lower()
         role = next((role for role, names in _ROLES.items() if re.search(names, word)), "")
@@ -168,7 +168,7 @@ class Variables:
         self._outbox.tell("number", number=number.number, role=role, value=float(value))
         return True
 
-    def _take_table(self, place: Place, held: Any) -> bool:
+    def _take_table(self, place: Address, held: Any) -> bool:
         from .tables import Reader, may_be_one  # NumPy has been loaded by now
 
         try:
@@ -188,7 +188,7 @@ class Variables:
             self._announce(table)
         return True
 
-    def _add_name(self, table: Followed, place: Place) -> bool:
+    def _add_name(self, table: Followed, place: Address) -> bool:
         if place.name in table.names or len(table.names) > MOST_INSIDE:
             return False
         table.names.append(place.name)
@@ -211,7 +211,7 @@ class Variables:
         return self._announced - 1
 
 
-def _look_up(place: Place, scopes: dict[Any, Any]) -> Any:
+def _look_up(place: Address, scopes: dict[Any, Any]) -> Any:
     scope, keys = place
     try:
         held = scopes.get(id(scope), scope)[keys[0]]
