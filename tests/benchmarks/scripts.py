@@ -24,7 +24,7 @@ TIMING = {
 }
 TABLES = {
     "an array": "Q += 0.5",
-    "a dict of arrays": "from collections import defaultdict\nQ = defaultdict(lambda: np.full(4, 0.5))",
+    "a dict of arrays": "import collections\nQ = collections.defaultdict(lambda: np.full(4, 0.5))",
 }
 
 

@@ -6,7 +6,7 @@ import random
 import sys
 import time
 from functools import wraps
-from importlib.util import find_spec
+from importlib.util import LazyLoader, find_spec
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Callable
 
@@ -19,27 +19,37 @@ LONGEST_PAUSE = 10  # seconds; a longer sleep is not for show
 
 
 class _ImportWatch:
-    def __init__(self, name: str, then: Callable[[ModuleType], None]) -> None:
-        self._name, self._then = name, then
+    """Lets `adjust` change how one module is loaded."""
+
+    def __init__(self, name: str, adjust: Callable[[Any], None]) -> None:
+        self._name, self._adjust = name, adjust
+        sys.meta_path.insert(0, self)
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
         if name != self._name:
             return None
         sys.meta_path.remove(self)
-        spec: Any = find_spec(name)
-        if spec is not None:
-            execute = spec.loader.exec_module
-
-            def execute_and_tell(module: ModuleType) -> None:
-                execute(module)
-                self._then(module)
-
-            spec.loader.exec_module = execute_and_tell
+        if spec := find_spec(name):
+            self._adjust(spec)
         return spec
 
 
 def after_import(name: str, then: Callable[[ModuleType], None]) -> None:
-    sys.meta_path.insert(0, _ImportWatch(name, then))
+    def adjust(spec: Any) -> None:
+        execute = spec.loader.exec_module
+
+        def execute_and_tell(module: ModuleType) -> None:
+            execute(module)
+            then(module)
+
+        spec.loader.exec_module = execute_and_tell
+
+    _ImportWatch(name, adjust)
+
+
+def put_off_plotting() -> None:
+    """pyplot is slow to load, and is needed only at the end."""
+    _ImportWatch("matplotlib.pyplot", lambda spec: setattr(spec, "loader", LazyLoader(spec.loader)))
 
 
 def seed_the_unseeded(seed: int) -> None:

@@ -13,7 +13,13 @@ from types import FrameType, ModuleType
 from typing import Iterable
 
 from .outbox import Outbox, Printer, end_everything
-from .patches import after_import, hear_environments, seed_the_unseeded, skip_pauses
+from .patches import (
+    after_import,
+    hear_environments,
+    put_off_plotting,
+    seed_the_unseeded,
+    skip_pauses,
+)
 from .steps import Recorder
 
 SENDING_SECONDS = 0.04
@@ -50,6 +56,7 @@ def main() -> None:
     recorder, idle = Recorder(outbox, is_own), threading.Event()
     seed_the_unseeded(int(seed))
     skip_pauses()
+    put_off_plotting()
     for library in ("gym", "gymnasium"):
         after_import(f"{library}.core", lambda core: hear_environments(core.Env, recorder))
     threading.Thread(target=keep_in_touch, daemon=True).start()

@@ -22,43 +22,45 @@ class NotATable(Exception):
 
 
 class Reader:
-    """Its `values` are by entry: state × width + action. One that a dict lacks is nan."""
-
     def __init__(self, table: Any, spaces: Spaces) -> None:
         self._spaces = spaces
         self._size = self.width = 0  # the width is 1 for a table of V
         self._seen = b""
-        self._entries = np.zeros(0, int)  # of its numbers, in the order in which it holds them
+        self._entries: list[int] = []  # of its numbers, in the order in which it holds them
+        self._last = np.zeros(0)  # those numbers, as they were last read
         self._by_key: dict[Any, tuple[int, int, list[int]]] = {}  # a length, a width and entries
         self.kind = "float64"
-        self.values: Any = None
-        self._last: Any = None  # its numbers as last read, in its own order
         self.changes(table)
+
+    @property
+    def values(self) -> Any:
+        """By entry: state × width + action. One that a dict lacks is nan."""
+        values = np.full(self._spaces.states * self.width, np.nan)
+        values[self._entries] = self._last
+        return values
 
     def changes(self, table: Any) -> list[tuple[int, float]]:
         """Each entry that differs from when it was last read. Raises an error if it is no table."""
         flat = table if type(table) is np.ndarray else self._flattened(table)
         if (seen := flat.tobytes()) == self._seen:
             return []
-        gone = self._lay_out(table) if flat.size != self._size else []
-        self._size = flat.size
-        now = flat.astype(float).ravel()[: len(self._entries)]
-        (places,) = (now.view(np.int64) != self._last.view(np.int64)).nonzero()
-        entries, values = self._entries[places], now[places]
-        self.values[entries] = values
-        self._seen, self._last = seen, now
-        return [*gone, *zip(entries.tolist(), values.tolist())]
+        found = self._lay_out(table) if flat.size != self._size else []
+        now = np.frombuffer(seen, flat.dtype, len(self._entries))
+        for place in (now != self._last).nonzero()[0].tolist():
+            value, old = now.item(place), self._last.item(place)
+            if value == value or old == old:  # nan differs even from itself
+                found.append((self._entries[place], float(value)))
+        self._seen, self._size, self._last = seen, flat.size, now
+        return found
 
     def _flattened(self, table: Any) -> Any:
-        if hasattr(table, "detach"):  # PyTorch's
-            return table.detach().cpu().numpy()
-        if hasattr(table, "__array__"):
-            return np.asarray(table)
-        items = [table]
+        if not isinstance(table, (dict, list)):  # of PyTorch or pandas, perhaps
+            return np.asarray(table.detach().cpu() if hasattr(table, "detach") else table)
+        items: list[Any] = [table]
         while items:
             items = list(chain.from_iterable(map(_contents, items)))
             if items and type(items[0]) is np.ndarray:
-                return np.concatenate(items, axis=None)
+                return np.concatenate(items)
             if items and not isinstance(items[0], (dict, list)):
                 break
         return np.fromiter(items, float, len(items))
@@ -70,13 +72,11 @@ class Reader:
         if self.width not in (0, width):
             raise NotATable
         if width and not self.width:
-            self.width, self.values = width, np.full(self._spaces.states * width, np.nan)
-            self.kind = _kind_of(table)
-        had, self._entries = self._entries, np.array(entries, int)
-        gone = np.setdiff1d(had, self._entries) if len(entries) < len(had) else had[:0]
-        self.values[gone] = np.nan
-        self._last = self.values[self._entries]
-        return [(entry, np.nan) for entry in gone.tolist()]
+            self.width, self.kind = width, _kind_of(table)
+        had, entries = self._entries, list(entries)
+        self._last, self._entries = self.values[entries], entries
+        gone = set(had) - set(entries) if len(entries) < len(had) else ()
+        return [(entry, np.nan) for entry in gone]
 
     def _by_shape(self, table: Any) -> tuple[int, Any]:
         spaces = self._spaces
@@ -84,13 +84,13 @@ class Reader:
         shape = tuple(table.shape if hasattr(table, "shape") else np.shape(table))
         size = int(np.prod(shape))
         if shape[-1:] in ((actions,), (size,)) and size == states * actions:
-            return actions, np.arange(size)
+            return actions, range(size)
         if len(shape) == 2 and shape[1] == actions and states < shape[0] <= 2 * states:
-            return actions, np.arange(states * actions)  # with rows to spare
+            return actions, range(states * actions)  # with rows to spare
         if shape == (actions, states):
-            return actions, np.arange(size).reshape(states, actions).T.ravel()
+            return actions, np.arange(size).reshape(states, actions).T.ravel().tolist()
         if shape in ((states,), spaces.sizes, spaces.grid):
-            return 1, np.arange(size)
+            return 1, range(size)
         raise NotATable
 
     def _by_keys(self, table: Any) -> tuple[int, Any]:

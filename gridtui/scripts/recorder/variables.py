@@ -114,6 +114,8 @@ class Variables:
 
     def _consider(self, place: Address, held: Any) -> bool:
         """Returns whether anything there is followed."""
+        if type(held).__name__ == "_LazyModule":  # a look at it would load it
+            return False
         if isinstance(held, Real):
             return self._take_number(place, held)
         for table in self._tables:
