@@ -103,7 +103,7 @@ def exploring_of(ledger: Ledger) -> Exploration | None:
     weights = 1 - choices.is_best.mean(axis=1)
     for exploring, epsilons in named:
         expected = float(np.average(epsilons[choices.steps], weights=weights))
-        if abs(overall - expected) < 0.3 * expected + 3 * np.sqrt(expected / weights.sum()) + 0.01:
+        if abs(overall - expected) < 0.2 * expected + 3 * np.sqrt(expected / weights.sum()) + 0.01:
             return exploring
     is_made = (
         np.bincount(ledger.own_entry, minlength=len(ledger.first)).reshape(-1, ledger.width) > 0
@@ -159,8 +159,8 @@ def stuck_on_a_tie(ledger: Ledger) -> Finding | None:
         ledger,
         step,
         "first-of-ties",
-        "Where moves are tied it always takes the first, as argmax does. While all values are "
-        f"equal that is the same move everywhere, so it {outcome}.",
+        "Where moves are tied it always takes the first, as argmax and argmin do. While all "
+        f"values are equal that is the same move everywhere, so it {outcome}.",
         "it is stuck on the first of tied moves",
         expected="a move drawn at random from those that are tied",
         got=f"action {row.argmax()}, on {share} of all its steps",

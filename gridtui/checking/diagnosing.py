@@ -9,7 +9,14 @@ from gridtui.checking import choices
 from gridtui.checking.diagnosis import Diagnosis, Finding, Verdict, failure
 from gridtui.checking.ledger import Ledger
 from gridtui.checking.outcome import Ending, judge
-from gridtui.checking.picking import Examined, examine, likeliest, may_be_learned, tables_of_values
+from gridtui.checking.picking import (
+    Examined,
+    examine,
+    likeliest,
+    may_be_learned,
+    runs_of,
+    tables_of_values,
+)
 from gridtui.checking.recording import Recording
 from gridtui.checking.rule import Reading
 from gridtui.checking.wording import right_line
@@ -39,19 +46,24 @@ def diagnose(
 
     Without `judging`, nothing is said of how well it learns.
     """
-    variables, steps = recording.variables, recording.moves.steps
-    numbers = [at for at, one in enumerate(variables) if one.role == "table" and one.since < steps]
+    variables = recording.variables
+    numbers = [at for at, one in enumerate(variables) if one.role == "table"]
     named = [at for at in numbers if table is None or _is_called(variables[at].names, table)]
     if numbers and not named:
         known = ", ".join(dict.fromkeys(variables[at].names[0] for at in numbers))
         return Insight(failure(f"It has no table called {table}; give --table one of {known}."))
 
     with np.errstate(all="ignore"):  # a wrong rule may well diverge
-        everyone = [examine(Ledger(recording, at, variables[at].since), intended) for at in named]
-        learned = tables_of_values(everyone)
+        each = (runs_of(recording, at, is_named=bool(table)) for at in named)
+        everyone = [examine(runs, intended) for runs in each if runs]
+        learned = tables_of_values(everyone, intended)
         if not (shown := learned[0] if learned else likeliest(everyone, is_named=bool(table))):
             return Insight(failure(NO_TABLE))
-        exploring = choices.exploring_of(shown.ledger) if shown.has_moves else None
+        exploring = (
+            choices.exploring_of(shown.ledger)
+            if shown.has_moves and len(shown.ledger.step)
+            else None
+        )
         found = _sum_up(shown, exploring, intended, judging)
     others = [one for one in learned if one.ledger.number not in shown.tables]
     if others:
@@ -81,7 +93,7 @@ def _sum_up(
     ledger, reading, last_run = shown.ledger, shown.reading, shown.last_run
     recording, findings = ledger.recording, list(reading.findings)
     if intended in reading.alike:
-        reading = replace(reading, name=intended)
+        reading = replace(reading, name=intended, alike=())
     elif intended and reading.name and reading.name != intended and not findings:
         findings.append(_other_rule(ledger, reading.name, intended))
     if shown.has_moves and not findings and (stuck := choices.stuck_on_a_tie(last_run)):
@@ -93,9 +105,17 @@ def _sum_up(
     ending = Ending("", [])
     if judging:
         ending = judge(last_run, last, reading, exploring.in_the_end if exploring else None)
-    remarks = [*reading.remarks, *([] if findings else ending.reasons), *_on_runs(shown)]
+    causes = _steps_past_the_end(ledger)
     if shown.has_moves:
-        remarks += choices.remarks_on_choices(ledger)
+        causes += choices.remarks_on_choices(ledger)
+    if reading.alpha and reading.alpha > 1:
+        causes.append("Its α is above 1, so each update overshoots. Use a value from 0 to 1.")
+    remarks = [
+        *(causes or ([] if findings else ending.reasons)),
+        *reading.remarks,
+        *_on_runs(shown),
+    ]
+    if shown.has_moves:
         is_sparse = len(ledger.step) and (ledger.moves.reward == 0).mean() > 0.8
         if not findings and is_sparse and not ending.reasons and choices.favours_the_first(ledger):
             remarks.append(
@@ -119,16 +139,28 @@ def _sum_up(
     )
 
 
+def _steps_past_the_end(ledger: Ledger) -> list[str]:
+    goes_on = np.flatnonzero(ledger.moves.ended[:-1] & ~ledger.moves.is_last[:-1])
+    if not len(goes_on):
+        return []
+    step = ledger.began + goes_on[0] + 1
+    return [f"The episode ended at step {step:,}, but it went on stepping. Call reset there."]
+
+
 def _in_words(ledger: Ledger, reading: Reading) -> str:
     if reading.name is None:
         if not len(ledger.step):
-            return "Its table never changes"
+            return "Its table has not changed, so no rule can be seen"
         if not reading.findings and len(ledger.step) < 20:
             return (
                 f"Its table changed only {count(len(ledger.step), 'time')}, too few to show a rule"
             )
         return "It follows no rule that gridtui knows"
     title = built_in(reading.name).title
+    if reading.name == "q-learning" and "sarsa" in reading.alike:
+        title = "Q-learning or Sarsa, which are alike in this run"
+    if reading.rule and reading.rule.form.is_made_up:
+        return f"Nearly {title}"
     if any(one.code in ("wrong-future", "wrong-weights") for one in reading.findings):
         title = f"Nearly {title}"
     alpha = "a changing α" if reading.alpha is None else f"α {reading.alpha:g}"
@@ -160,7 +192,9 @@ def _on_runs(shown: Examined) -> list[str]:
         return []
     kinds = dict.fromkeys(_in_words(shown.ledger, one) for one in shown.runs if one.name)
     differ = f" Its runs differ: {'; '.join(kinds)}." if len(kinds) > 1 else ""
-    return [f"It makes its table afresh for several runs, and the last policy is judged.{differ}"]
+    return [
+        f"It makes its table afresh for several runs, and the last of this kind is judged.{differ}"
+    ]
 
 
 def _with_several(diagnosis: Diagnosis, learned: list[Examined]) -> Diagnosis:

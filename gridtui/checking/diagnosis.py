@@ -47,6 +47,7 @@ class Diagnosis(Struct, frozen=True):
     steps: int = 0
     episodes: int = 0
     opening: tuple[str, ...] = ()  # the arguments of the command that shows this run
+    arguments: tuple[str, ...] = ()  # and the script's own
 
 
 def failure(why: str) -> Diagnosis:

@@ -112,10 +112,13 @@ def no_update(ledger: Ledger) -> Finding | None:
         return None
     step = paid[0]
     name, old = entry_name(ledger, ledger.own_entry[step]), ledger.first[ledger.own_entry[step]]
-    numbers = {"expected": f"a change to {name}", "got": f"{name} stayed at {number(old)}"}
+    numbers = {
+        "expected": f"a change to {name}",
+        "got": f"{name} was still {number(old)} at the next step",
+    }
     if ledger.variable.type.startswith(("int", "uint")) and 0 not in ledger.constants("alpha"):
         return _lost_to_rounding(ledger, step, **numbers)
-    cause = "Is the new value stored in the table itself, on every step?"
+    cause = "Is the new value stored in the table itself? Is that made just once, at the top?"
     if 0 in ledger.constants("alpha"):
         cause = "Its α is 0."
     message = f"The table never changes, although {count(len(paid), 'reward')} came. {cause}"
@@ -139,6 +142,27 @@ def _is_only_noise(ledger: Ledger) -> bool:
         return False
     # Learned values of a cell's moves go together; drawn ones do not.
     return bool(ledger.last.mean(axis=1).var() < 2 * ledger.last.var() / ledger.width)
+
+
+def forgotten(ledger: Ledger) -> Finding | None:
+    """For a table that goes back to its first values after every episode."""
+    steps = ledger.fresh_starts
+    if len(steps) < max(2 * FEWEST_CASES, 0.9 * ledger.episode[-1]):
+        return None
+    entries = np.arange(len(ledger.first))
+    after = ledger.before(steps[:10, None] + 1, entries)
+    if not ((after == ledger.first) | np.isnan(after)).all():
+        return None
+    return finding_at(
+        ledger,
+        steps[0],
+        "no-update",
+        "The table is made afresh for every episode, so all that it learns is lost.",
+        "its table is made afresh for each episode",
+        expected="the same table in the next episode",
+        got="its first values again",
+        fix="Q = np.zeros((states, actions))  # before the loop over the episodes",
+    )
 
 
 def skipped_updates(ledger: Ledger) -> Finding | None:

@@ -27,6 +27,7 @@ class Form(NamedTuple):
     symbols: str  # F is the future
     sum: Callable[[float, float, float, float, float], float]  # of Q, R, F, α and γ
     fault: str = ""
+    is_made_up: bool = False  # from its weights, and so has no α or γ
 
     def gives(self, weights: Weights, alpha: float, gamma: float) -> bool:
         units = (1, 0, 0), (0, 1, 0), (0, 0, 1)
@@ -149,6 +150,8 @@ def form_of(weights: Weights, alphas: Sequence[float], gammas: Sequence[float]) 
     for form, pair in product(WRONG_FORMS, named):
         if pair[0] and form.gives(weights, *pair) and not RIGHT.gives(weights, *pair):
             return Written(form, *pair)
+    if alpha > 1 and 0 <= right.gamma <= 1 and RIGHT.gives(weights, *right[1:]) and weights.reward:
+        return right  # but for an α that is too large
     if weights.look_right:
         return _discounted_old(weights) or right
     return _with_any_settings(weights) or _by_its_weights(weights, named)
@@ -179,6 +182,6 @@ def _by_its_weights(weights: Weights, named: Sequence[tuple[float, float]]) -> W
     old, reward, future = (snapped(weight or 0) for weight in weights)
     symbols = f"({old:g})Q + ({reward:g})R + ({future:g})F".replace("-", "−")
     fault = "Its terms have the wrong weights, which should be 1 − α, α and αγ."
-    form = Form(symbols, lambda q, r, f, a, g: old * q + reward * r + future * f, fault)
+    form = Form(symbols, lambda q, r, f, a, g: old * q + reward * r + future * f, fault, True)
     alpha = min(abs(reward), 1) or 1
     return Written(form, *(named[0] if named else (alpha, min(abs(future) / alpha, 1))))

@@ -80,7 +80,7 @@ def _without_its_gamma(samples: Samples, name: str, gamma: float) -> list[Findin
     at = int((got != expected).argmax())
     entry = entry_name(ledger, ledger.own_entry[samples.made_at[at]])
     wanted, used = (f"a return of {text} for {entry}" for text in apart(expected[at], got[at]))
-    words, fix = ignored_gamma(gamma, given), right_line(name)
+    words, fix = ignored_gamma(ledger, gamma, given), right_line(name)
     step = samples.steps[at]
     return [finding_at(ledger, step, "wrong-weights", *words, expected=wanted, got=used, fix=fix)]
 

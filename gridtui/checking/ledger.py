@@ -140,18 +140,25 @@ class Ledger:
         return {
             number: Ledger(self.recording, number, self.began, self.end)
             for number, other in enumerate(self.recording.variables)
-            if number != self.number and other.role == "table" and other.width == self.width
+            if number != self.number
+            and other.role == "table"
+            and other.width == self.width
+            and other.since < self.end
         }
 
-    def runs(self) -> Iterator["Ledger"]:
-        """The first few and the last, where the table is made afresh between episodes."""
+    @cached_property
+    def fresh_starts(self) -> Ints:
+        """The last steps of the episodes after which the table is made afresh."""
         usual = self.first[self.entry]
-        is_back = (self.new == usual) | np.isnan(self.new)
-        left = (self.old == usual).astype(int) - is_back
+        left = (self.old == usual).astype(int) - ((self.new == usual) | np.isnan(self.new))
         is_fresh = np.cumsum(np.bincount(self.step, left, self.steps)) <= 0
         is_lost = np.bincount(self.step, np.isnan(self.new), self.steps) > 1
         is_made = (is_fresh & (self.written > 0)) | (self.written == len(self.first)) | is_lost
-        ends = (np.flatnonzero(is_made & self.moves.is_last) + self.began).tolist()
+        return np.flatnonzero(is_made & self.moves.is_last)
+
+    def runs(self) -> Iterator["Ledger"]:
+        """The first few and the last, where it makes several."""
+        ends = (self.fresh_starts + self.began).tolist()
         if not ends or len(ends) > self.episode[-1] / 4:
             yield self
             return

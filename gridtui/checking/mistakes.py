@@ -38,8 +38,11 @@ def gamma_given(ledger: Ledger, gamma: float) -> float | None:
     return constants[-1] if is_lost or ledger.recording.is_given_gamma else None
 
 
-def ignored_gamma(gamma: float, given: float) -> tuple[str, str]:
+def ignored_gamma(ledger: Ledger, gamma: float, given: float) -> tuple[str, str]:
     """In full, and in brief."""
+    if ledger.recording.is_given_gamma:
+        message = f"It discounts by {number(gamma)} when it is given γ {number(given)}."
+        return f"{message} Use settings.gamma.", "it does not discount by settings.gamma"
     brief = f"it discounts by {number(gamma)}, but its γ is {number(given)}"
     if gamma == 1:
         return f"The future is not discounted, although γ is {number(given)}.", brief
@@ -87,8 +90,8 @@ class _Inquiry:
         alike = ("sarsa", "q-learning", "expected-sarsa") if is_greedy and not found else ()
         return Reading(
             self.name,
-            rule.alpha,
-            rule.gamma if self.fit.on_future else None,
+            None if rule.form.is_made_up else rule.alpha,
+            rule.gamma if self.fit.on_future and not rule.form.is_made_up else None,
             tuple(sorted(findings, key=lambda finding: finding.step)),
             tuple(remarks),
             rule=rule,
@@ -138,7 +141,7 @@ class _Inquiry:
             return
         message, brief = form.fault, f"its sum is {form.symbols.replace('F', 'Q′')}"
         if form is RIGHT and given is not None:
-            message, brief = ignored_gamma(gamma, given)
+            message, brief = ignored_gamma(self.ledger, gamma, given)
         steps = np.sort(np.append(self.seen.samples.steps, self.seen.ends.steps))[:1000]
         everything = Samples(self.ledger, steps)
         yield from self._first(everything, steps >= 0, "wrong-weights", message, brief)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridtui.arrays import Floats
+from gridtui.arrays import Floats, distinct
 from gridtui.checking.choices import favours_the_first
 from gridtui.checking.ledger import Ledger
 from gridtui.checking.recording import Venue
@@ -14,6 +14,7 @@ from gridtui.exact import Answer, answer_or_reason, best_actions
 from gridtui.exact.policies import follow
 from gridtui.judging import Judgement, best_merit, mistakes
 from gridtui.words import count, number, percent, to_digits
+from gridtui.worlds import Stage
 
 NEAR_ENOUGH = 0.05  # of the best policy's return
 LITTLE_EXPLORING, FEW_TRIES = 0.02, 10
@@ -98,7 +99,7 @@ def _why_not_better(
             f"{count(fewest_tries, 'time')}. Let ε fall more slowly, or give it a floor."
         )
     if not ledger.recording.is_whole:
-        return "It was still learning when it was stopped."
+        return "It was stopped before it had finished."
     if reading.rule and reading.rule.is_shaped:
         return "Its own rewards may ask for another policy than the world's do."
     if ledger.recording.venue.world.stages[0].is_random and (reading.alpha or 0) > 0.3:
@@ -109,9 +110,28 @@ def _why_not_better(
 def _no_reward(ledger: Ledger) -> str:
     episodes = count(int(ledger.episode[-1]) + 1, "episode")
     fix = "Train for longer, explore more, or start Q above 0."
-    if ledger.width > 1 and favours_the_first(ledger):
+    stage = ledger.recording.venue.world.stages[0]
+    if (
+        stage.has_rules
+        and (needed := _steps_to_a_reward(stage)) > np.bincount(ledger.episode).max()
+    ):
+        fix = "None can be reached from the start."
+        if math.isfinite(needed):
+            fix = f"The nearest is {count(needed, 'step')} away, and no episode was that long."
+    elif ledger.width > 1 and favours_the_first(ledger):
         fix = "It takes the first of tied moves; draw one at random, and train for longer."
     return f"No reward was seen in {episodes}: the world never paid anything. {fix}"
+
+
+def _steps_to_a_reward(stage: Stage) -> float:
+    here, seen, steps = stage.starts, np.zeros(stage.size, bool), 1
+    while len(here):
+        if stage.dynamics.reward[here].any():
+            return steps
+        seen[here] = True
+        landings = distinct(stage.dynamics.next_state[here].ravel())
+        here, steps = landings[~seen[landings]], steps + 1
+    return math.inf
 
 
 def _roughly(amount: float) -> str:

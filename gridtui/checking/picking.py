@@ -1,10 +1,12 @@
 """Which of a program's tables holds its values, among counts, traces, models and copies."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from gridtui.checking.ledger import Ledger
 from gridtui.checking.reading import read_table
+from gridtui.checking.recording import Recording
 from gridtui.checking.rule import Reading
 
 _LIKE_Q = re.compile(r"(^|[^a-z])[qv]|table|value|tab$|[a-z]Q", re.IGNORECASE)
@@ -34,16 +36,41 @@ class Examined(NamedTuple):
         return (own,) if partner is None else (min(own, partner), max(own, partner))
 
 
-def examine(whole: Ledger, intended: str | None) -> Examined:
-    runs = list(whole.runs())
+def examine(runs: list[Ledger], intended: str | None) -> Examined:
     readings = [Reading() if _only_counts(run) else read_table(run) for run in runs]
-    found = [Examined(*pair, runs[-1], readings) for pair in zip(runs, readings, strict=True)]
-    return min(found, key=lambda one: (_by_concern(one), one.reading.name != intended))
+    last_of = {reading.name: run for run, reading in zip(runs, readings, strict=True)}
+    found = [
+        Examined(run, one, last_of[one.name], readings)
+        for run, one in zip(runs, readings, strict=True)
+    ]
+    return min(found, key=partial(_by_concern, intended))
 
 
-def _by_concern(one: Examined) -> tuple[bool, ...]:
+def runs_of(recording: Recording, number: int, is_named: bool) -> list[Ledger]:
+    """One that is asked for, and never changes, may be what a function learned and returned."""
+    ledgers = {
+        at: Ledger(recording, at, one.since)
+        for at, one in enumerate(recording.variables)
+        if one.role == "table" and (at == number or is_named)
+    }
+    own = ledgers.pop(number)
+    if not len(own.step) and own.first.min() < own.first.max():
+        for run in (run for other in ledgers.values() if len(other.step) for run in other.runs()):
+            if run.width == own.width and (run.last != own.last).sum() <= 1:
+                return [run]
+    return list(own.runs()) if own.steps else []
+
+
+def _by_concern(intended: str | None, one: Examined) -> tuple[bool, ...]:
     reading = one.reading
-    return not reading.is_of_values, not reading.findings, not reading.name, one.ledger.width == 1
+    is_other = intended is not None and reading.name != intended
+    return (
+        not reading.is_of_values,
+        not reading.findings,
+        is_other,
+        not reading.name,
+        one.ledger.width == 1,
+    )
 
 
 def _only_counts(ledger: Ledger) -> bool:
@@ -81,10 +108,10 @@ def likeliest(everyone: list[Examined], is_named: bool) -> Examined | None:
     return shown if is_sure or is_named else shown._replace(reading=Reading())
 
 
-def tables_of_values(everyone: list[Examined]) -> list[Examined]:
+def tables_of_values(everyone: list[Examined], intended: str | None) -> list[Examined]:
     """Those that follow a rule with a future in it; a mistaken one first."""
     learned = [one for one in everyone if one.reading.is_of_values]
     learned = [one for one in learned if may_be_learned(one.ledger) or not one.reading.findings]
     if any(one.reading.rule for one in learned):  # a copy of one looks as if it replayed moves
         learned = [one for one in learned if one.reading.rule or not one.reading.alike]
-    return sorted(learned, key=_by_concern)
+    return sorted(learned, key=partial(_by_concern, intended))

@@ -52,7 +52,7 @@ class Trial(NamedTuple):
 OF_UPDATES = Trial(
     "four-by-three",
     {},
-    {"alpha": 0.3, "gamma": 0.8, "epsilon": 0.4, "initial_q": "0:1", "max_steps": 12},
+    {"alpha": 0.3, "gamma": 0.8, "epsilon": 0.25, "initial_q": "0:1", "max_steps": 12},
     steps=1500,
 )
 OF_TIES = Trial(
@@ -98,6 +98,8 @@ def check_learner(algorithm: Algorithm, intended: str | None = None) -> Diagnosi
     if chooses and found.verdict != "mistaken":
         ledger = Ledger(record(OF_TIES, algorithm), len(ROLES))
         if stuck := stuck_on_a_tie(ledger):
+            where = f"In a second trial, in {OF_TIES.world} with a table of zeros: "
+            stuck = replace(stuck, message=where + stuck.message[0].lower() + stuck.message[1:])
             opening = OF_TIES.arguments(algorithm)
             found = replace(found, verdict="mistaken", findings=(stuck,), opening=opening)
     settings = ", ".join(brief(OF_UPDATES.options))

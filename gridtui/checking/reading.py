@@ -19,6 +19,8 @@ _WITH_A_TRACE = {"sarsa": "sarsa-lambda", "q-learning": "q-lambda", "td": "td-la
 def read_table(ledger: Ledger) -> Reading:
     if not len(ledger.step):
         return _only(entries.no_update(ledger))
+    if finding := entries.forgotten(ledger):
+        return _only(finding)
     changing, is_last = ledger.written > 0, ledger.moves.is_last
     is_plain = (ledger.has_own_update & (ledger.written == 1))[changing]
     # The last step of an episode may also be the one after which the table is made afresh.

@@ -1,9 +1,10 @@
 """`check`."""
 
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+import click
 
 from gridtui import catalog
 from gridtui.cli.options import Given
@@ -14,14 +15,19 @@ from gridtui.files import check_writable, replacing
 from gridtui.report.checks import checks_record, print_checks, write_marks
 from gridtui.scripts.child import python_for
 from gridtui.scripts.marking import Conditions, Marker, steps_for
+from gridtui.scripts.source import programs_in
 from gridtui.settings import flag
+from gridtui.words import count
 
 MOST_FILES = 10_000
 SOME_FAILED = 1  # the exit status
 
 
 def check(given: Given) -> None:
-    files, intended = list(_files_in(given["files"])), _intended(given["intended"])
+    names, typed = given["files"], click.get_current_context().meta["typed"]
+    own = len(typed) - typed.index("--") - 1 if "--" in typed else 0
+    names, arguments = (names[:-own], names[-own:]) if 0 < own < len(names) else (names, ())
+    files, intended = list(_files_in(names)), _intended(given["intended"])
     if len(files) > MOST_FILES:
         raise InputError(
             f"that is {len(files):,} files but the limit is {MOST_FILES:,}; name fewer"
@@ -38,9 +44,10 @@ def check(given: Given) -> None:
         given["table"],
         intended,
         given["seed"],
+        arguments,
         as_flags=tuple(word for pair in flags for word in pair),
     )
-    with progress_bar("Checking") as show:
+    with progress_bar(f"Checking {count(len(files), 'file')}") as show:
         checked = list(zip(files, Marker(conditions).check_all(files, cores(), show), strict=True))
     if out:
         with replacing(out) as draft:
@@ -65,18 +72,10 @@ def _files_in(names: Sequence[str]) -> Iterator[str]:
     """A folder stands for the Python files in it, and in its folders."""
     for name in names:
         if Path(name).is_dir():
-            if not (found := sorted(_python_files(name))):
+            if not (found := [str(path) for path in programs_in(Path(name))]):
                 raise InputError(f"{name}: there is no .py file in this folder; name another")
             yield from found
         elif Path(name).is_file():
             yield name
         else:
             raise InputError(f"{name}: there is no such file; check the path")
-
-
-def _python_files(top: str) -> Iterator[str]:
-    for folder, inner, names in os.walk(top):
-        is_packages = "pyvenv.cfg" in names
-        inner[:] = [one for one in inner if not (is_packages or one.startswith((".", "__")))]
-        is_wanted = (name for name in names if name.lower().endswith(".py") and name[0] != ".")
-        yield from (str(Path(folder, name)) for name in is_wanted)

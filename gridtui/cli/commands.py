@@ -189,7 +189,9 @@ def run(**given: Any) -> None:
 
 @gridtui.command(
     params=[
-        click.Argument(["files"], nargs=-1, required=True, metavar="FILE...", type=click.Path()),
+        click.Argument(
+            ["files"], nargs=-1, required=True, metavar="FILE... [-- ARGS]", type=click.Path()
+        ),
         *options.scripts(),
         *options.checking(),
         *options.look(),

@@ -16,9 +16,10 @@ from gridtui.timeline import Frame
 from gridtui.timeline.frame import WorkedUpdate
 from gridtui.words import decimals_for, with_decimals
 
-PANEL_WIDTHS = 25, 38
+PANEL_WIDTHS = 23, 38
 STORY_ROWS = 4
 NARROWEST, WIDEST = 6, 10  # of a column
+OPTIMAL_WIDTH = 10
 MOST_ROWS = 21
 
 
@@ -36,7 +37,7 @@ def draw_listing(frame: Frame, exact: Exact, shown: ViewState, surface: Surface)
     panel_width = PANEL_WIDTHS[width >= 120]
     worked = frame.account.worked_update(frame, shown.cursor)
     table = _Table(frame, exact, worked, shown.cursor, palette)
-    canvas.write_lines(1, 3, table.lines(width - panel_width - 4, rows - 1))
+    canvas.write_lines(1, 3, table.lines(width - panel_width - 5, rows - 1))
     panel = [facts.counts(frame, panel_width, palette), _scores(frame, exact, panel_width, palette)]
     canvas.write_lines(width - panel_width - 1, 3, stack(panel, rows - 1))
 
@@ -90,7 +91,9 @@ class _Table:
         states, actions = self._states(rows - 1), self.values.shape[1]
         names = {state: self.frame.stage.observation(state) for state in states}
         name_width = max(len(self.frame.stage.observation(self.frame.stage.outside - 1)), 4)
-        room = width - name_width - 2 - (len(" optimal") + NARROWEST if self.answer else 0)
+        room = width - name_width - 2
+        has_optimal = bool(self.answer) and room - OPTIMAL_WIDTH >= NARROWEST * actions
+        room -= OPTIMAL_WIDTH * has_optimal
         column = min(max(room // actions, NARROWEST), WIDEST)
         best = int(self.values[self.frame.subject].argmax())
         count = max(min(room // column, actions), 1)
@@ -99,7 +102,16 @@ class _Table:
 
         titles = ["V"] if actions == 1 else [f"a={action}" for action in shown]
         heading = "state ".rjust(name_width + 2) + "".join(one.rjust(column) for one in titles)
-        lines: list[Line] = [[(heading + "  optimal" * bool(self.answer), self.palette.faint)]]
+        lines: list[Line] = [
+            [
+                (
+                    heading
+                    + "optimal".rjust(OPTIMAL_WIDTH) * has_optimal
+                    + "…" * (count < actions),
+                    self.palette.faint,
+                )
+            ]
+        ]
         for state in states:
             line = [*self._name(state, names[state].rjust(name_width))]
             for action in shown:
@@ -108,7 +120,7 @@ class _Table:
                     (" " * (column - len(text)), self.palette.text),
                     self._entry(state, action, text),
                 ]
-            lines.append([*line, *self._optimal(state)])
+            lines.append([*line, *(self._optimal(state) if has_optimal else ())])
         return lines
 
     def _name(self, state: int, name: str) -> Line:
@@ -130,8 +142,7 @@ class _Table:
         return text, palette.strong if is_best else palette.faint
 
     def _optimal(self, state: int) -> Line:
-        if not self.answer:
-            return []
-        value = with_decimals(float(self.answer.values[state]), 1, NARROWEST)
-        moves = ",".join(map(str, np.flatnonzero(self.answer.optimal[state])[:2]))
-        return [(f" {value:>6} a={moves}", self.palette.faint)]
+        """Its value, and a best move."""
+        assert self.answer
+        value = with_decimals(float(self.answer.values[state]), 1, 5)
+        return [(f" {value:>5} a={self.answer.route[state].argmax()}", self.palette.faint)]

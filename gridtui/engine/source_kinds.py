@@ -19,7 +19,7 @@ def parsed(text: str) -> ast.Module:
 def is_script(text: str) -> bool:
     """Whether it steps an environment itself, in place of having gridtui call its `learn`."""
     tree = parsed(text)
-    has_gym = any(f"{name}.".startswith(f"{gym}.") for name in _imported(tree) for gym in _GYMS)
+    has_gym = any(f"{name}.".startswith(f"{gym}.") for name in imported_by(tree) for gym in _GYMS)
     calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
     steps = {"step", "reset"} <= {call.attr for call in calls if isinstance(call, ast.Attribute)}
     # A script's own function may well be learn(memory), for a memory of moves to replay.
@@ -45,7 +45,7 @@ def _is_learn(node: ast.stmt) -> bool:
     return bool(parameters) and parameters[0].arg == "memory"
 
 
-def _imported(tree: ast.Module) -> Iterator[str]:
+def imported_by(tree: ast.Module) -> Iterator[str]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)

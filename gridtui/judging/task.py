@@ -97,6 +97,8 @@ def _sooner_is_better(rewards: Rewards, gamma: float) -> bool:
 
 def shortest_is_best(stage: Stage, gamma: float, answer: Answer | str | None = None) -> bool:
     """Whether the best policy here is the one with the fewest steps. If not, its value tells."""
+    if not stage.can_finish:  # the only ends in reach are holes, if any
+        return False
     if _sooner_is_better(stage.rewards, gamma):
         return gamma == 1 or not stage.is_random  # a discount favours a gamble on a quick end
     if stage.has_luck:

@@ -1,6 +1,8 @@
 """What `check` prints and saves."""
 
 import csv
+import os
+import re
 import shlex
 from collections import Counter
 from collections.abc import Sequence
@@ -83,7 +85,13 @@ def _print_finding(page: Page, finding: Finding, found: Diagnosis) -> None:
 
 
 def command_for(finding: Finding, found: Diagnosis) -> str:
-    return shlex.join(["gridtui", *found.opening, "--step", str(finding.step)])
+    own = ("--", *found.arguments) if found.arguments else ()
+    return _as_text(shlex.join(["gridtui", *found.opening, "--step", str(finding.step), *own]))
+
+
+def _as_text(name: str) -> str:
+    """A file's name may be in any encoding."""
+    return os.fsencode(name).decode(errors="replace")
 
 
 def _in_full(finding: Finding) -> str:
@@ -93,7 +101,7 @@ def _in_full(finding: Finding) -> str:
 def checks_record(checked: Diagnoses) -> list[dict[str, object]]:
     return [
         {
-            "file": file,
+            "file": _as_text(file),
             "verdict": found.verdict,
             "rule": found.rule,
             "alpha": found.alpha,
@@ -117,8 +125,9 @@ def checks_record(checked: Diagnoses) -> list[dict[str, object]]:
 
 
 def write_marks(path: Path, checked: Diagnoses) -> None:
-    """Our own words are in ASCII, which every spreadsheet reads alike."""
-    with path.open("w", newline="", encoding="utf-8") as file:
+    """Our own words are in ASCII. If a file's name is not, Excel needs the BOM."""
+    is_ascii = all(name.isascii() for name, _ in checked)
+    with path.open("w", newline="", encoding="utf-8" if is_ascii else "utf-8-sig") as file:
         writer = csv.writer(file, lineterminator="\n")
         facts = ["file", "verdict", "rule", "alpha", "gamma", "findings", "step"]
         writer.writerow([*facts, "summary", "message", "outcome", "remarks"])
@@ -127,5 +136,21 @@ def write_marks(path: Path, checked: Diagnoses) -> None:
             step = found.findings[0].step if found.findings else None
             message = " ".join(map(_in_full, found.findings))
             words = found.summary, message, found.outcome, " ".join(found.remarks)
-            row = [inert(name), found.verdict, found.rule, found.alpha, found.gamma, codes, step]
-            writer.writerow([*row, *(inert(spell(text)) for text in words)])
+            row = [
+                inert(_as_text(name)),
+                found.verdict,
+                found.rule,
+                found.alpha,
+                found.gamma,
+                codes,
+                step,
+            ]
+            writer.writerow(
+                [
+                    *row,
+                    *(
+                        inert(spell(re.sub("(?<=[αγ])(?=[A-Z(])", "×", text).replace("←", "<-")))
+                        for text in words
+                    ),
+                ]
+            )

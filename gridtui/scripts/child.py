@@ -49,12 +49,12 @@ def python_for(given: str | None) -> str:
 class Child:
     def __init__(self, script: Script, scratch: Path | None = None, memory: int = 0) -> None:
         """With a `scratch` folder, the copy there runs. `memory` is a limit, in bytes."""
-        beside = Path(script.path).resolve().parent
+        beside = scratch.resolve() if scratch else Path(script.path).resolve().parent
         path = Path(script.path).name if scratch else script.path
         settings = script.seed, memory, beside, path
         environment = {**os.environ, **_ENVIRONMENT}
         if scratch:
-            environment |= {"PYTHONDONTWRITEBYTECODE": "1", "TMPDIR": str(scratch)}
+            environment["TMPDIR"] = str(scratch.parent)
         try:
             self._process = subprocess.Popen(
                 [script.python, RECORDER, *map(str, settings), *script.arguments],

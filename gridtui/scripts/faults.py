@@ -11,7 +11,7 @@ from gridtui.scripts.tape import End, SourceLine, Tape
 
 NO_ENVIRONMENT = (
     "It never steps a Gym or Gymnasium environment. Make one with gymnasium.make, or derive your "
-    "own from gymnasium.Env, and call its reset and step."
+    "own from gymnasium.Env, and call its reset and step. Other processes are not watched."
 )
 ONLY_DISCRETE = (
     "gridtui follows tables, so states and actions must be Discrete. For another space, wrap the "
@@ -25,9 +25,11 @@ _HINTS = {
     r"too many values to unpack \(expected 4": (
         "step() returns five things: next_state, reward, terminated, truncated, info"
     ),
-    r"invalid literal for int.*''|could not convert string to float: ''|^EOFError": (
+    r"invalid literal for int.*''|could not convert string to float: ''": (
         "Nobody is there to type, so input() gets an empty line"
     ),
+    "^EOFError": "It kept asking for input, and nobody is there to type",
+    "^SystemExit.*arguments": "Give them after --",
     "MemoryError": "It went over the limit of memory",
 }
 
@@ -39,7 +41,12 @@ def place_of(line: SourceLine | None, script: Script) -> str:
     return f"line {line[1]}" if file == Path(script.path).name else f"line {line[1]} of {file}"
 
 
-def crash_in_words(end: End, script: Script) -> str:
+def crash_in_words(tape: Tape, script: Script) -> str:
+    assert tape.end
+    end = tape.end
+    if re.fullmatch(r"SystemExit: \d+", end.fault):  # as argparse does, having said why
+        last = "".join(tape.printout.until(tape.steps)[-1:])
+        end = end._replace(fault=f"{end.fault}, after printing: {last}" if last else end.fault)
     where = f" at {place_of(end.line, script)}" if end.line else ""
     hint = next((hint for words, hint in _HINTS.items() if re.search(words, end.fault)), "")
     if missing := re.match(r"ModuleNotFoundError: No module named '(\w+)'", end.fault):

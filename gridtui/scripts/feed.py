@@ -40,7 +40,7 @@ class Feed:
         if insight and insight.shown:
             return ""
         if tape.end and tape.end.fault:
-            return faults.crash_in_words(tape.end, self.script)
+            return faults.crash_in_words(tape, self.script)
         return insight.diagnosis.summary if insight else faults.why_nothing_is_seen(tape)
 
     def keep_ahead_of(self, step: int) -> None:

@@ -1,6 +1,5 @@
 """Checks files, each in a process and a scratch folder of its own, under limits."""
 
-import re
 import shutil
 import sys
 import threading
@@ -9,7 +8,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import msgspec
@@ -18,22 +16,24 @@ from msgspec.structs import replace
 
 from gridtui.checking.diagnosing import diagnose
 from gridtui.checking.diagnosis import Diagnosis, failure
+from gridtui.checking.recording import Recording
 from gridtui.engine.source_kinds import is_learner
 from gridtui.errors import InputError
 from gridtui.scripts import faults
 from gridtui.scripts.child import Child, Script
+from gridtui.scripts.scratch import scratch_for
 from gridtui.scripts.source import lines_that_update, source_of
 from gridtui.scripts.tape import Tape
 from gridtui.words import count, number
 
 MEMORY = 2 * 2**30
 LARGEST_TAPE = 200 * 2**20
-LARGEST_COPY = 50 * 2**20
+ENDLESS_STEPS = 5000  # of one episode
 SHARED_STEPS, FEWEST_STEPS = 1_000_000, 10_000
 SEARCHING = 10  # times its steps, for a script whose table has yet to change
 SILENT_SECONDS = 2  # without a step, for a script that is out of time to count as hung
 LEARNER_CHECK = Path(__file__).with_name("learner_check.py")
-ANSWER = "diagnosis.json"
+LEARNER_CHECK_COPY, ANSWER = "gridtui-check.py", "gridtui-diagnosis.json"
 
 
 class Conditions(NamedTuple):
@@ -45,6 +45,7 @@ class Conditions(NamedTuple):
     table: str | None = None
     intended: str | None = None
     seed: int = 0
+    arguments: tuple[str, ...] = ()  # for each script
     as_flags: tuple[str, ...] = ()  # those of them that `run` needs, to show the same run
 
 
@@ -80,12 +81,11 @@ class Marker:
         except InputError as error:
             cause = str(error)
             return failure(f"{cause[0].upper()}{cause[1:]}.")
-        with TemporaryDirectory(prefix="gridtui-", ignore_cleanup_errors=True) as folder:
-            if not is_learner(text):
-                _copy_with_its_data(Path(file), text, Path(folder))
-                found = self._check_script(file, Path(folder))
-            else:
-                found = self._check_learner(file, Path(folder))
+        if not text.strip():
+            return failure("It is empty.")
+        check = self._check_learner if is_learner(text) else self._check_script
+        with scratch_for(Path(file), text) as scratch:
+            found = check(file, scratch)
         return (
             replace(found, lines=lines_that_update(text, found.tables)) if found.findings else found
         )
@@ -119,7 +119,7 @@ class Marker:
             return is_refused or tape.steps > self._last_step(tape) or tape.size > LARGEST_TAPE
 
         terms = self._terms
-        script = Script(file, terms.python, seed=terms.seed)
+        script = Script(file, terms.python, terms.arguments, terms.seed)
         tape = self._record(script, scratch, is_enough)
         is_cut_short = tape.steps > self._last_step(tape)
         fault = "" if is_cut_short else self._fault_of(tape, script)
@@ -129,18 +129,12 @@ class Marker:
         recording = tape.recording(self._last_step(tape))
         assert recording
         found = diagnose(recording, terms.table, terms.intended).diagnosis
-        found = replace(found, opening=("run", file, *terms.as_flags))
-        last_episode = int(np.append(recording.moves.is_last[::-1], True).argmax())
-        if tape.is_late and not found.findings and last_episode > recording.moves.steps / 2:
-            fault = fault or (
-                f"It was stopped after {number(terms.timeout)} s, {count(last_episode, 'step')} "
-                "into one episode. Does its loop end when the episode does?"
-            )
+        found = replace(found, opening=("run", file, *terms.as_flags), arguments=terms.arguments)
+        if not (fault or recording.is_whole or found.findings):
+            fault = _endless_episode(recording, tape.is_late)
         if fault:
             before = () if found.verdict == "failed" else (f"Until then: {found.summary}",)
-            return replace(
-                found, verdict="failed", summary=fault, remarks=(*before, *found.remarks)
-            )
+            return replace(found, verdict="failed", summary=fault, remarks=before, outcome="")
         if not recording.is_whole and found.verdict != "failed":
             more = "--timeout" if tape.is_late else "--steps"
             remark = f"It was stopped after {count(found.steps, 'step')}; {more} allows it more."
@@ -152,7 +146,7 @@ class Marker:
 
     def _fault_of(self, tape: Tape, script: Script) -> str:
         if tape.end and tape.end.fault:
-            return faults.crash_in_words(tape.end, script)
+            return faults.crash_in_words(tape, script)
         if not tape.is_hung or tape.refusal:
             return ""
         where = f" at {faults.place_of(tape.line, script)}" if tape.line else ""
@@ -163,9 +157,9 @@ class Marker:
 
     def _check_learner(self, file: str, scratch: Path) -> Diagnosis:
         """It imports gridtui, so it runs in our own Python."""
-        shutil.copy(LEARNER_CHECK, scratch)
-        arguments = str(Path(file).resolve()), file, self._terms.intended or "", ANSWER
-        script = Script(str(Path(file).with_name(LEARNER_CHECK.name)), sys.executable, arguments)
+        shutil.copy(LEARNER_CHECK, scratch / LEARNER_CHECK_COPY)
+        arguments = Path(file).name, file, self._terms.intended or "", ANSWER
+        script = Script(LEARNER_CHECK_COPY, sys.executable, arguments)
         tape = self._record(script, scratch, lambda tape: False)
         if fault := self._fault_of(tape, script._replace(path=file)):
             return failure(fault)
@@ -174,14 +168,14 @@ class Marker:
         return failure("It ended its own process.")
 
 
-def _copy_with_its_data(path: Path, text: str, scratch: Path) -> None:
-    """Any file beside it that it names, such as a map, is there too."""
-    names = set(re.findall(r"""["']([\w./ -]{1,100}\.\w{1,5})["']""", text))
-    for name in {path.name, *names}:
-        if not Path(name).is_absolute() and ".." not in Path(name).parts:
-            with suppress(OSError):
-                if (
-                    source := path.parent / name
-                ).is_file() and source.stat().st_size < LARGEST_COPY:
-                    (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(source, scratch / name)
+def _endless_episode(recording: Recording, is_late: bool) -> str:
+    """A first episode may well be long. One in which nothing is learned, after others, is stuck."""
+    steps, changes = recording.moves.steps, recording.changes
+    length = int(np.append(recording.moves.is_last[::-1], True).argmax())
+    is_idle = 0 < changes.step.searchsorted(steps - length) == len(changes.step)
+    if length < ENDLESS_STEPS or not (is_idle or (is_late and length > steps / 2)):
+        return ""
+    return (
+        f"It was stopped {count(length, 'step')} into one episode. "
+        "Does its loop end when the episode does, and has the episode a step limit?"
+    )

@@ -1,14 +1,16 @@
-"""Reads a program's source, only to point at its update. No verdict depends on it."""
+"""Finds and reads programs, and points at their updates. No verdict depends on their text."""
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
 
-from gridtui.engine.source_kinds import parsed
+from gridtui.engine.source_kinds import imported_by, parsed
 from gridtui.errors import InputError
 from gridtui.files import MAX_FILE_BYTES
+from gridtui.scripts.scratch import is_clutter
 
 MOST_LINES = 4
 
@@ -26,6 +28,25 @@ def source_of(path: Path) -> str:
         raise InputError(f"it cannot be read ({error.strerror}); check the path") from None
     except (SyntaxError, UnicodeError):
         raise InputError("this is not UTF-8 text; save it as UTF-8") from None
+
+
+def programs_in(folder: Path) -> Iterator[Path]:
+    """And in its folders. A file that another one beside it imports is only a part of that."""
+    entries = sorted(entry for entry in folder.iterdir() if not is_clutter(entry))
+    files = [one for one in entries if one.suffix.lower() in (".py", ".ipynb") and one.is_file()]
+    imported = {"__init__"}
+    for file in files:
+        with suppress(InputError):
+            names = {name.partition(".")[0] for name in imported_by(parsed(source_of(file)))}
+            imported |= names - {file.stem}
+    exported = {file.stem for file in files if file.suffix.lower() == ".py"}
+    for entry in entries:
+        if entry in files:
+            covered = exported if entry.suffix.lower() == ".ipynb" else imported
+            if entry.stem not in covered:
+                yield entry
+        elif entry.is_dir() and not entry.is_symlink() and entry.name not in imported:
+            yield from programs_in(entry)
 
 
 def lines_that_update(text: str, tables: Sequence[str]) -> tuple[tuple[int, str], ...]:

@@ -23,6 +23,7 @@ from gridtui.learners import NONE, Settings, Update
 from gridtui.words import number
 from gridtui.worlds import World, load_world
 
+ONE_UPDATE = ("sarsa", "q-learning", "expected-sarsa", "td")  # on each step
 PROBING_SECONDS = 1  # at most; a usual learner takes a tenth of that
 
 
@@ -81,6 +82,10 @@ class Vetted(Struct, frozen=True, eq=False):
     reading: Reading
     rule: str  # to print; empty if only the names in its WORKING are sure to be true
 
+    def bears_out(self, own: Update | None) -> bool:
+        """Whether its rule may be printed for a step. A replay can hide its own update."""
+        return bool(own or not self.reading.rule or self.reading.name not in ONE_UPDATE)
+
     def infer(self, taken: Taken, settings: Settings, before: Floats, after: Floats) -> Inferred:
         move, _, stage = taken
         if before.ndim > 1:  # a move that is not on offer counts in no future
@@ -108,22 +113,19 @@ def vetted(learner: Learner) -> Vetted:
 
 
 def _rule_to_print(learner: Learner, reading: Reading) -> str:
-    table, name = learner.table_name, reading.name or ""
+    table, name, said = learner.table_name, reading.name or "", learner.rule
     if reading.rule and not name.endswith("lambda"):
-        return f"{table} ← {reading.rule.symbols(table)}"
-    if reading.findings:
+        found = f"{table} ← {reading.rule.symbols(table)}"
+    elif reading.findings:
         return ""
-    return built_in(name).rule if name else _unless_borrowed(learner)
+    elif name:
+        found = built_in(name).rule
+    else:  # a rule of its own is its author's word; a textbook's, that it does not follow, is false
+        textbook = (built_in(one).rule for one in catalog.LEARNERS if learner.learns != "π")
+        return "" if _bare(said) in map(_bare, [plain_rule(table), *textbook]) else said
+    return said if _bare(said) == _bare(found) else found
 
 
-def _unless_borrowed(learner: Learner) -> str:
-    """A rule of its own is its author's word. A textbook's, that it does not follow, is false."""
-    is_plain = learner.rule == plain_rule(learner.table_name)
-    return "" if is_plain or _is_borrowed(learner.rule) else learner.rule
-
-
-def _is_borrowed(rule: str) -> bool:
-    def bare(text: str) -> str:
-        return re.sub(r"\(S′,[a·]\)|\(S,A\)|[^\w+−]", "", text.replace("-", "−").replace("<−", ""))
-
-    return bare(rule) in {bare(built_in(name).rule) for name in catalog.LEARNERS}
+def _bare(rule: str) -> str:
+    """So that two ways of writing one rule are equal."""
+    return re.sub(r"\((S′?(,[Aa·][′*]?)?|a)\)|[′' ]", "", rule)

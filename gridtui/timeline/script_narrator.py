@@ -26,6 +26,8 @@ def _narrate(frame: Frame, solutions: Solutions, is_fast: bool) -> Phrase:
             Part("m", "accent"),
             " goes there",
         )
+    if frame.stage.has_map and frame.trail and frame.stage.ends[frame.trail[0]]:
+        return phrase("Its episode has ended, but it goes on stepping. It should call reset.")
     if frame.position.settled:
         return phrase(
             f"The script has finished, after {count(frame.position.episodes, 'episode')}."

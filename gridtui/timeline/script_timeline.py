@@ -52,4 +52,4 @@ class ScriptTimeline(Timeline):
         self.frame = self._head.frame(self._head.step in self._openings)
         end = self.feed.tape.end
         if self.frame.position.settled and end and end.fault:
-            self.fault = crash_in_words(end, self.feed.script)
+            self.fault = crash_in_words(self.feed.tape, self.feed.script)

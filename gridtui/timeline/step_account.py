@@ -59,6 +59,7 @@ class StepAccount(Struct, frozen=True, eq=False):
     was_driven: bool
     is_held: bool  # its update waits for the driver's next move
     mistake: str  # in a user's learner
+    is_borne_out: bool  # the frame's rule gives this step's numbers
 
     def event(self, frame: Frame, worked: WorkedUpdate | None) -> list[Phrase]:
         move = self.taken.move
@@ -89,8 +90,10 @@ class StepAccount(Struct, frozen=True, eq=False):
         table, rule = algorithm.table_name, frame.rule
         if update.working == PLAIN_WORKING or flaw_in(update):
             update, rule = plain_update(state, action, old, new), plain_rule(table)
-        elif not algorithm.is_built_in and not (rule and has_the_shape_of(update, rule)):
-            rule = in_its_own_names(update)
+        elif not algorithm.is_built_in and not (
+            self.is_borne_out and rule and has_the_shape_of(update, rule)
+        ):
+            rule = in_its_own_names(update, table)
 
         name = f"new {table}"
         if (state, action) != self._own_entry or self._is_deferred:

@@ -144,10 +144,11 @@ class WatchedLearner:
             effective = [update for update in updates if update.new != update.old]
             is_misplaced = bool(updates) and not effective
             updates = effective + others
-        mistake = ""
+        mistake, is_borne_out = "", True
         if self._vetted and not (was_held or run.held):
             own, mistake = self._vetted.infer(run.taken, settings, before, run.written)
             updates = _with_its_own(own, updates) if own else updates
+            is_borne_out = self._vetted.bears_out(own)
         reasons = notes.reasons or [UNEXPLAINED]
         reason = self._last_step.next_reason if was_chosen and self._last_step else reasons[0]
         next_state = run.taken.move.next_state
@@ -165,6 +166,7 @@ class WatchedLearner:
             was_driven=action is not None,
             is_held=run.held is not None,
             mistake=mistake,
+            is_borne_out=is_borne_out,
         )
         told = self._last_step.most_telling(None) if updates else None
         self._last_updates = (told, *self._last_updates[: STEPS_ALOUD - 1])

@@ -69,12 +69,12 @@ def future_in(update: Update) -> str | None:
 def has_the_shape_of(update: Update, rule: str) -> bool:
     """A user's file may have a second kind of update, or a sum that its rule does not tell."""
     is_toward = bool(_TOWARD_IN_NUMBERS.fullmatch(_with_names(update)))
-    return is_toward == bool(_TOWARD_IN_SYMBOLS.fullmatch(rule))
+    return is_toward or not _TOWARD_IN_SYMBOLS.fullmatch(rule)
 
 
-def in_its_own_names(update: Update) -> str:
+def in_its_own_names(update: Update, table: str) -> str:
     """Its working as a rule, which is true whatever the terms were made from."""
-    table, working = "Q" if update.action != NONE else "V", _with_names(update)
+    working = _with_names(update)
     if update.working == ONE_STEP_WORKING:
         return f"{table} + α(R + γ×future − {table})"
     if any(name.isdigit() for name in update.terms):

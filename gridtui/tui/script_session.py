@@ -8,6 +8,7 @@ from gridtui.errors import InputError
 from gridtui.scripts.faults import crash_in_words, place_of
 from gridtui.scripts.feed import Feed
 from gridtui.timeline import Timeline
+from gridtui.timeline.frame import STEPS_ALOUD
 from gridtui.timeline.recorded import Recorded, is_outdated, setup_of
 from gridtui.timeline.script_timeline import ScriptTimeline
 from gridtui.timeline.timeline import finish
@@ -79,13 +80,20 @@ class ScriptSession(Session):
 
     def view_state(self) -> ViewState:
         shown = super().view_state()
-        return replace(shown, alarm=self._refusal or shown.alarm, guide=self._news())
+        transport = shown.transport._replace(jump=None) if self._is_waiting else shown.transport
+        alarm = self._refusal or shown.alarm
+        return replace(shown, transport=transport, alarm=alarm, guide=self._news())
+
+    @property
+    def _is_waiting(self) -> bool:
+        is_at_its_heels = self.timeline.reached.step + STEPS_ALOUD >= self.feed.steps_ready
+        return is_at_its_heels and not self.feed.tape.end and self.feed.tape.has_stalled
 
     def _news(self) -> str:
         tape, script = self.feed.tape, self.feed.script
         if self._starting:
             return f"Starting {self.frame.setup.algorithm.title} again…"
-        if self.player.step >= self.feed.steps_ready and not tape.end and tape.has_stalled:
+        if self._is_waiting:
             return f"Waiting for the script, which is at {place_of(tape.line, script) or 'work'}."
         if self._several_tables and not self._has_told_of_tables:
             return self._several_tables
@@ -106,7 +114,9 @@ class ScriptSession(Session):
     @property
     def fault(self) -> str:
         end, script = self.feed.tape.end, self.feed.script
-        return f"{script.path}: {crash_in_words(end, script)}" if end and end.fault else ""
+        return (
+            f"{script.path}: {crash_in_words(self.feed.tape, script)}" if end and end.fault else ""
+        )
 
     def close(self) -> None:
         for feed in filter(None, (self.feed, self._starting)):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -63,6 +64,11 @@ def test_a_script_that_hangs_is_told_where(folder):
 @pytest.mark.parametrize(
     ("text", "says"),
     [
+        (" \n", "It is empty"),
+        (
+            "import argparse\np = argparse.ArgumentParser()\np.add_argument('n')\np.parse_args()",
+            "required: n",
+        ),
         ("print('hello')", "never steps a Gym or Gymnasium environment"),
         ("def oops(:", "line 1: SyntaxError"),
         ("\n\nimport nothing_of_the_kind", "line 3: ModuleNotFoundError"),
@@ -73,7 +79,7 @@ def test_a_script_that_hangs_is_told_where(folder):
         ("import gymnasium as g\ne = g.make('FrozenLake-v1')\ne.reset()\ne.step(0)", "no table"),
         ("def learn(memory, settings, move, rng):\n    move.oops", "line 2: AttributeError"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_file_that_cannot_be_checked_is_told_why(folder, text, says):
     Path("mine.py").write_text(text)
@@ -85,7 +91,7 @@ def test_a_script_reads_its_own_files_and_writes_none_of_them(folder):
     before = "import helper\nalpha = float(open('alpha.txt').read()) * helper.ONE"
     script(before=before, after="open('alpha.txt', 'w').write('lost')", name="class/mine.py")
     Path("class/alpha.txt").write_text("0.25")
-    Path("class/helper.py").write_text("ONE = 1")
+    Path("class/helper.py").write_text("ONE = 1\nopen(__file__ + '.log', 'w')")
     assert checked("class/mine.py").alpha == 0.25
     assert Path("class/alpha.txt").read_text() == "0.25"
     assert sorted(path.name for path in folder.rglob("*.*")) == [
@@ -153,3 +159,59 @@ def test_unusual_but_right_scripts_are_not_accused(folder, before, update):
 def test_bad_input_names_the_cause_and_the_fix(cases, arguments, says):
     result = cli(*arguments.split())
     assert result.exit_code == 2 and says in result.stderr
+
+
+def test_a_folder_has_a_row_for_each_program_and_notebook_but_none_for_a_part(folder):
+    script(
+        before="import helper, sys\nalpha = float(sys.argv[1])",
+        name=os.fsdecode(b"class/Ren\xe9.py"),
+    )
+    Path("class/helper.py").write_text("")
+    Path("class/work.ipynb").write_text("{}")
+    result = cli("check", "class", "--json", "--out", "marks.csv", "--", "0.125")
+    program, notebook = json.loads(result.stdout)
+    assert (program["file"], program["alpha"]) == ("class/Ren\ufffd.py", 0.125)
+    assert notebook["verdict"] == "failed" and "nbconvert" in notebook["summary"]
+
+
+TRAIN = """
+def train(is_sarsa):
+    Q = np.zeros((48, 4))
+    pick = lambda s: np.random.randint(4) if np.random.rand() < 0.3 else Q[s].argmax()
+    for _ in range(15):
+        s, over = env.reset()[0], False
+        a = pick(s)
+        while not over:
+            s2, r, ended, cut, _ = env.step(a)
+            a2, over = pick(s2), ended or cut
+            Q[s, a] += 0.5 * (r + 0.9 * (Q[s2, a2] if is_sarsa else Q[s2].max()) - Q[s, a])
+            s, a = s2, a2
+    return Q
+first, second = train(False), train(True)
+"""
+
+
+def test_of_two_runs_of_one_function_either_can_be_asked_for(folder):
+    script(episodes=0, after=TRAIN)
+    assert checked("mine.py", intended="sarsa").verdict == "ok"
+    assert checked("mine.py", table="first").rule == "q-learning"
+
+
+@pytest.mark.parametrize(
+    ("making", "says"),
+    [
+        ({"update": RIGHT + "\nif ended or cut:\n    Q = 0 * Q"}, "afresh for every episode"),
+        ({"before": "alpha = 1.5"}, "α is above 1"),
+        ({"world": LAKE + ", desc=['SH', 'HG']"}, "None can be reached"),
+        ({"world": LAKE + ", max_episode_steps=5"}, "nearest is 6 steps away"),
+        ({"world": LAKE, "update": RIGHT + "\nended = False"}, "went on stepping"),
+        (
+            {"after": "env = gym.make('CliffWalking-v1')\nenv.reset()\nwhile True: env.step(3)"},
+            "into one episode",
+        ),
+    ],
+    ids=range(6),
+)
+def test_the_real_cause_is_given_where_more_training_would_not_help(folder, making, says):
+    printed = check(script(**making), "--steps", 7000).stdout
+    assert says in printed and "Train for longer" not in printed

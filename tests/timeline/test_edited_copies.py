@@ -35,7 +35,7 @@ def first_step(*changes):
 
 def test_a_changed_term_is_shown_in_the_working(folder):
     shown, remark = first_step(("    target = ", "    future /= 2\n    target = "))
-    assert shown == ("", "Q ← Q + α(R + γQ(S′,A′) − Q)", "−1 + 1×2 = 1; 4 + 0.5×(1 − 4)", "2.5")
+    assert shown == ("", "Q ← Q + α(R + γ×future − Q)", "−1 + 1×2 = 1; 4 + 0.5×(1 − 4)", "2.5")
     assert "WORKING" not in remark
 
 
@@ -47,8 +47,6 @@ def test_a_changed_term_is_shown_in_the_working(folder):
         (("{future}", "{future"), 3.5, "WORKING is missing or is not arithmetic"),
         (("WORKING =", "OTHER ="), 3.5, "WORKING is missing"),
         (("future=future", "future='far'"), 3.5, "one of its terms is not a number"),
-        ((EXPLAIN + UPDATE, UPDATE + EXPLAIN), 3.5, "Call explain just before the update"),
-        (("explain(q, state,", "explain(q, 0,"), 3.5, "with the state and action that change"),
     ],
 )
 def test_a_working_that_does_not_give_the_result_gives_way_and_says_why(folder, change, new, says):
@@ -58,10 +56,25 @@ def test_a_working_that_does_not_give_the_result_gives_way_and_says_why(folder, 
 
 
 @pytest.mark.parametrize(
-    "change", [(EXPLAIN, ""), ("explain(q, state, action,", "explain(q.T, 3, 69,")]
+    ("change", "says"),
+    [
+        ((EXPLAIN, ""), ""),
+        (("explain(q, state, action,", "explain(q.T, 3, 69,"), ""),
+        ((EXPLAIN + UPDATE, UPDATE + EXPLAIN), "Call explain just before the update"),
+        (("explain(q, state,", "explain(q, 0,"), "with the state and action that change"),
+    ],
 )
-def test_an_update_that_nothing_explains_is_shown_plainly(folder, change):
-    assert first_step(change)[0] == ("", "Q ← Q + ΔQ", "4 + (−0.5)", "3.5")
+def test_an_update_that_is_not_explained_is_worked_out_by_the_rule_it_follows(folder, change, says):
+    shown, remark = first_step(change)
+    assert shown == ("", "Q ← Q + α(R + γQ(S′,A′) − Q)", "−1 + 1×4 = 3; 4 + 0.5×(3 − 4)", "3.5")
+    assert says in remark
+
+
+def test_an_update_that_follows_no_rule_is_shown_plainly(folder):
+    shown, _ = first_step(
+        (EXPLAIN + UPDATE, "    q[state, action] -= abs(target) ** 0.5 / 3**0.5\n")
+    )
+    assert shown == ("", "Q ← Q + ΔQ", "4 + (−1)", "3")
 
 
 def test_a_second_update_that_is_not_explained_is_shown_when_its_cell_is_inspected(folder):

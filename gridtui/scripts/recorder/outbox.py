@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 
 # Any, in this file: news is whatever JSON can hold.
 
+_leave = os._exit  # before it is patched
 HEADER = struct.Struct("<III")  # the sizes of a packet's news, moves and changes
 MOST_WAITING = 256  # steps or pieces of news
 LONGEST_PRINT = 2**16
@@ -67,7 +68,7 @@ def end_everything() -> NoReturn:
     """gridtui has gone. So must the script, and whatever it has started."""
     if hasattr(os, "killpg") and os.getpgrp() == os.getpid():
         os.killpg(os.getpid(), signal.SIGKILL)
-    os._exit(1)
+    _leave(1)
 
 
 class Printer(io.RawIOBase):

@@ -8,9 +8,10 @@ import sys
 import threading
 import traceback
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Iterable
+from typing import Callable, Iterable, NoReturn
 
 from .outbox import Outbox, Printer, end_everything
 from .patches import (
@@ -62,6 +63,17 @@ def main() -> None:
     threading.Thread(target=keep_in_touch, daemon=True).start()
     threading.Thread(target=_end_with_gridtui, args=(lifeline,), daemon=True).start()
 
+    def finish(fault: str = "", place: tuple[str, int] | None = None) -> None:
+        idle.set()
+        recorder.finish()
+        outbox.tell("end", fault=fault, place=place)
+        outbox.send()
+
+    def leave(status: int, at_once: Callable[[int], NoReturn] = os._exit) -> NoReturn:
+        finish(f"SystemExit: {status}" if status else "")
+        at_once(status)
+
+    os._exit = leave
     fault, place = "", None
     try:
         _execute(script)
@@ -74,10 +86,7 @@ def main() -> None:
                 f"{type(error).__name__}: {error.msg}",
                 (error.filename, error.lineno or 1),
             )
-    idle.set()
-    recorder.finish()
-    outbox.tell("end", fault=fault, place=place)
-    outbox.send()
+    finish(fault, place)
 
 
 def _execute(script: str) -> None:
@@ -85,7 +94,15 @@ def _execute(script: str) -> None:
     module.__file__ = os.path.abspath(script)  # noqa: PTH100 (as Python has it: links are kept)
     sys.modules["gridtui_recorder.start"] = sys.modules["__main__"]
     sys.modules["__main__"] = module
-    exec(compile(Path(script).read_bytes(), script, "exec", dont_inherit=True), vars(module))
+    source = Path(script).read_bytes()
+    if b"get_ipython()" in source:  # a notebook's export, whose magics can be done without
+        vars(module)["get_ipython"] = import_module("unittest.mock").MagicMock()
+    exec(compile(source, script, "exec", dont_inherit=True), vars(module))
+    for thread in threading.enumerate():
+        # A pool's threads themselves wait for Python's end.
+        is_a_pools = "Pool" in thread.name or type(thread).__module__.startswith("concurrent")
+        if not (thread.daemon or is_a_pools or thread is threading.current_thread()):
+            thread.join()
 
 
 def _in_words(error: BaseException) -> str:

@@ -78,6 +78,8 @@ class Recorder:
     def finish(self) -> None:
         self._was_reset = True
         self._end_step(NONE, None)
+        if self._variables:  # a table may have been given its name only now
+            self._variables.search_in(vars(sys.modules["__main__"]))
 
     def _environment(self, env: Any) -> Environment:
         known = self._environments.get(id(env))

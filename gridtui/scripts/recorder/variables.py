@@ -102,15 +102,17 @@ class Variables:
                 frames.append(top)
             top = top.f_back
         for frame in reversed(frames):
-            self._search_in(frame.f_globals, frame.f_globals, frame)
+            self.search_in(frame.f_globals)
             if frame.f_locals is not frame.f_globals:
-                self._search_in(frame.f_code, frame.f_locals, frame)
+                self.search_in(frame.f_locals, frame)
 
-    def _search_in(self, scope: Any, variables: Any, frame: FrameType) -> None:
-        for name, held in list(variables.items()):
-            matters = not name.startswith("__") and self._consider(Address(scope, (name,)), held)
-            if matters and isinstance(scope, CodeType):
-                self._frames[scope] = frame
+    def search_in(self, variables: Any, call: FrameType | None = None) -> None:
+        """A module's variables, or those of a `call`."""
+        # Functions come last, so that a table is known by its own name if it has one.
+        for name, held in sorted(variables.items(), key=lambda item: callable(item[1])):
+            address = Address(call.f_code if call else variables, (name,))
+            if not str(name).startswith("__") and self._consider(address, held) and call:
+                self._frames[call.f_code] = call
 
     def _consider(self, place: Address, held: Any) -> bool:
         """Returns whether anything there is followed."""
