@@ -9,8 +9,10 @@ DEV := .venv-dev/bin
 run: .venv/ready
 	@$(RUN)/gridtui $(ARGS)
 
+# Many tests start the command, which would otherwise compile itself wherever bytecode is not kept.
 test: .venv-dev/ready
-	$(DEV)/pytest --numprocesses auto --maxprocesses 4
+	$(DEV)/python -m compileall -q gridtui
+	$(DEV)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv-dev/ready
 	$(DEV)/ruff check .
@@ -20,7 +22,7 @@ lint: .venv-dev/ready
 
 # After a change to a screen. Read the difference before you commit it.
 snapshots: .venv-dev/ready
-	$(DEV)/pytest tests/tui/test_snapshots.py --snapshot-update
+	$(DEV)/pytest tests/tui/test_snapshots.py tests/scripts/test_run.py --snapshot-update
 
 # Needs a C compiler. BENCH picks some: screen links rewind scale edits training learners scripts soak
 bench: .venv-dev/ready

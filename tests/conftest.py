@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -19,6 +20,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """As the command does. Searching all that is loaded for garbage would slow every screen."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture
