@@ -59,11 +59,8 @@ def diagnose(
         learned = tables_of_values(everyone, intended)
         if not (shown := learned[0] if learned else likeliest(everyone, is_named=bool(table))):
             return Insight(failure(NO_TABLE))
-        exploring = (
-            choices.exploring_of(shown.ledger)
-            if shown.has_moves and len(shown.ledger.step)
-            else None
-        )
+        has_choices = shown.has_moves and len(shown.ledger.step)
+        exploring = choices.exploring_of(shown.ledger) if has_choices else None
         found = _sum_up(shown, exploring, intended, judging)
     others = [one for one in learned if one.ledger.number not in shown.tables]
     if others:
@@ -105,38 +102,40 @@ def _sum_up(
     ending = Ending("", [])
     if judging:
         ending = judge(last_run, last, reading, exploring.in_the_end if exploring else None)
-    causes = _steps_past_the_end(ledger)
-    if shown.has_moves:
-        causes += choices.remarks_on_choices(ledger)
-    if reading.alpha and reading.alpha > 1:
-        causes.append("Its α is above 1, so each update overshoots. Use a value from 0 to 1.")
-    remarks = [
-        *(causes or ([] if findings else ending.reasons)),
-        *reading.remarks,
-        *_on_runs(shown),
-    ]
-    if shown.has_moves:
-        is_sparse = len(ledger.step) and (ledger.moves.reward == 0).mean() > 0.8
-        if not findings and is_sparse and not ending.reasons and choices.favours_the_first(ledger):
-            remarks.append(
-                "It takes the first of tied moves. That can trap a learner, but did not."
-            )
-
+    in_words = _in_words(ledger, reading) + (f", {exploring}." if exploring else ".")
     verdict: Verdict = "mistaken" if findings else "ok" if reading.name else "unrecognised"
     return Diagnosis(
         verdict,
-        ", ".join([_in_words(ledger, reading), *[str(exploring)] * bool(exploring)]) + ".",
+        in_words,
         reading.name,
         reading.alpha,
         reading.gamma,
         reading.findings,
-        tuple(remarks),
+        _remarks(shown, reading, ending),
         ending.outcome,
         tables=tuple(recording.variables[at].names[0] for at in shown.tables),
         world=recording.venue.name,
         steps=recording.moves.steps,
         episodes=int(recording.moves.is_last.sum()),
     )
+
+
+def _remarks(shown: Examined, reading: Reading, ending: Ending) -> tuple[str, ...]:
+    """Why it does not learn comes first: a plain cause if there is one, or else the likely ones."""
+    ledger, causes = shown.ledger, _steps_past_the_end(shown.ledger)
+    if shown.has_moves:
+        causes += choices.remarks_on_choices(ledger)
+    if reading.alpha and reading.alpha > 1:
+        causes.append("Its α is above 1, so each update overshoots. Use a value from 0 to 1.")
+    if not (causes or reading.findings):
+        causes = ending.reasons
+
+    remarks = [*causes, *reading.remarks, *_on_runs(shown)]
+    is_sparse = len(ledger.step) and (ledger.moves.reward == 0).mean() > 0.8
+    has_learned = shown.has_moves and not (reading.findings or ending.reasons)
+    if has_learned and is_sparse and choices.favours_the_first(ledger):
+        remarks.append("It takes the first of tied moves. That can trap a learner, but did not.")
+    return tuple(remarks)
 
 
 def _steps_past_the_end(ledger: Ledger) -> list[str]:
@@ -152,9 +151,8 @@ def _in_words(ledger: Ledger, reading: Reading) -> str:
         if not len(ledger.step):
             return "Its table has not changed, so no rule can be seen"
         if not reading.findings and len(ledger.step) < 20:
-            return (
-                f"Its table changed only {count(len(ledger.step), 'time')}, too few to show a rule"
-            )
+            times = count(len(ledger.step), "time")
+            return f"Its table changed only {times}, too few to show a rule"
         return "It follows no rule that gridtui knows"
     title = built_in(reading.name).title
     if reading.name == "q-learning" and "sarsa" in reading.alike:

@@ -72,9 +72,8 @@ class _Inquiry:
     def _with(self, remarks: list[str], *found: Finding) -> Reading:
         rule, samples = self.seen.rule, self.seen.samples
         # With neither a future nor − Q, it may be the old value that it takes for the future.
-        weights = (
-            () if found and not (self.fit.on_future or self.fit.on_old) else self._wrong_weights()
-        )
+        is_unclear = found and not (self.fit.on_future or self.fit.on_old)
+        weights = () if is_unclear else self._wrong_weights()
         findings = [*found, *weights, *self._at_the_end(), *self._at_the_limit()]
         if self.seen.minimises:
             remarks.append("It keeps costs in its table, and takes the lowest.")
@@ -110,13 +109,12 @@ class _Inquiry:
         ledger, samples = self.ledger, self.seen.samples
         is_made = np.bincount(ledger.own_entry, minlength=len(ledger.first)) > 0
         made = is_made.reshape(-1, ledger.width)[samples.moves.next_state]
-        return not (
-            made & (samples.next_row > self.seen.future[:, None] + samples.slack[:, None])
-        ).any()
+        is_better = samples.next_row > (self.seen.future + samples.slack)[:, None]
+        return not (made & is_better).any()
 
     def _wrong_future(self) -> Iterator[Finding]:
         future, samples = self.fit.future, self.seen.samples
-        right = self._right_future(samples)
+        is_wrong = self.seen.future != self._right_future(samples)
         if future.slip == RESAMPLED:
             message = (
                 "The update looks ahead to one next move, but another is then made. "
@@ -124,15 +122,13 @@ class _Inquiry:
             )
             fix = "state, action = next_state, next_action  # and do not choose again"
             brief = "it does not take the A′ of its update"
-            yield from self._first(
-                samples, self.seen.future != right, "resampled-action", message, brief, fix
-            )
+            yield from self._first(samples, is_wrong, "resampled-action", message, brief, fix)
             return
         message = f"For the value of the future it takes {future.slip}."
         brief = f"its future is {future.symbols.strip()}"
         if future is NOTHING:
             message = "The next state's value is never added, so no reward can spread back."
-        yield from self._first(samples, self.seen.future != right, "wrong-future", message, brief)
+        yield from self._first(samples, is_wrong, "wrong-future", message, brief)
 
     def _wrong_weights(self) -> Iterator[Finding]:
         form, _, gamma = self.seen.written
@@ -220,9 +216,8 @@ class _Inquiry:
         if code == "cut-as-ended" and fit.on_old:
             reward = fit.rest(samples, 0) / -fit.on_old
         elif self.seen.rule.is_shaped and fit.on_old and fit.on_future and written.form is RIGHT:
-            reward = np.where(
-                np.isnan(paid := self.seen.usual_pay(samples)), reward, paid / -fit.on_old
-            )
+            paid = self.seen.usual_pay(samples)
+            reward = np.where(np.isnan(paid), reward, paid / -fit.on_old)
         expected = samples.old + alphas * (reward + gamma * future - samples.old)
         differs = np.flatnonzero(is_wrong & np.isfinite(expected) & ~samples.match(expected))
         if not len(differs):

@@ -9,7 +9,7 @@ from gridtui.checking.reading import read_table
 from gridtui.checking.recording import Recording
 from gridtui.checking.rule import Reading
 
-_LIKE_Q = re.compile(r"(^|[^a-z])[qv]|table|value|tab$|[a-z]Q", re.IGNORECASE)
+_LIKE_Q = re.compile(r"(^|[^a-z])[qv]|table|value|tab$|(?-i:[a-z]Q)", re.IGNORECASE)
 _UNLIKE_Q = re.compile(
     r"count|visit|trace|elig|model|reward|return|sum|polic|best|old|prev|copy|^own|^[nezcr]$"
 )

@@ -44,6 +44,8 @@ def place_of(line: SourceLine | None, script: Script) -> str:
 def crash_in_words(tape: Tape, script: Script) -> str:
     assert tape.end
     end = tape.end
+    if end.is_ours:
+        return end.fault
     if re.fullmatch(r"SystemExit: \d+", end.fault):  # as argparse does, having said why
         last = "".join(tape.printout.until(tape.steps)[-1:])
         end = end._replace(fault=f"{end.fault}, after printing: {last}" if last else end.fault)
@@ -63,6 +65,11 @@ def sudden_end(status: int, tape: Tape, script: Script) -> End:
     if status < 0:
         return End(f"its process was ended ({signal.strsignal(-status)})", tape.line)
     return End(f"its process left with status {status}" if status else "", tape.line)
+
+
+def lost_track(error: Exception) -> str:
+    cause = f"{type(error).__name__}: {error}".rstrip(".")
+    return f"gridtui could not follow it ({cause}). That need not be a fault of this file."
 
 
 def why_nothing_is_seen(tape: Tape) -> str:

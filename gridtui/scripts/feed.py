@@ -5,7 +5,7 @@ import threading
 from gridtui.checking.diagnosing import Insight, diagnose
 from gridtui.scripts import faults
 from gridtui.scripts.child import Child, Script
-from gridtui.scripts.tape import Tape
+from gridtui.scripts.tape import End, Tape
 
 AHEAD = 20_000  # steps; then the pipe fills, and the script waits
 TAPE_BYTES = 64 * 2**20
@@ -73,11 +73,15 @@ class Feed:
                     self._changed.notify_all()
                     self.is_reading = not self._is_far_ahead
                     self._changed.wait_for(lambda: self.is_closed or not self._is_far_ahead)
+                    if not self.is_reading:
+                        tape.expect_steps()
                     self.is_reading = True
             status = self._child.wait()
             if not self.is_closed:
                 tape.end = tape.end or faults.sudden_end(status, tape, self.script)
                 self._diagnose()
+        except Exception as error:  # a traceback from this thread would land on the screen
+            tape.end = End(faults.lost_track(error), is_ours=True)
         finally:
             self.is_reading = False
             self.is_ready.set()
@@ -86,11 +90,13 @@ class Feed:
 
     def _diagnose_if_due(self) -> None:
         tape = self.tape
+        telling = AHEAD if tape.first_update is None else tape.first_update + TELLING_STEPS
         if self._diagnosed:
             has_begun = tape.first_update is not None and tape.first_update >= self._diagnosed
-            is_due = has_begun or tape.steps > 2 * self._diagnosed or tape.steps < self._diagnosed
+            has_told = self._diagnosed <= telling < tape.steps
+            is_stale = not self._diagnosed <= tape.steps <= 2 * self._diagnosed
+            is_due = has_begun or has_told or is_stale
         else:
-            telling = AHEAD if tape.first_update is None else tape.first_update + TELLING_STEPS
             is_due = tape.steps > max(telling, self._first_step) or self._is_far_ahead
         if is_due:
             self._diagnose()

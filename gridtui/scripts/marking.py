@@ -54,8 +54,8 @@ def steps_for(files: int) -> int:
 
 
 class Marker:
-    def __init__(self, terms: Conditions) -> None:
-        self._terms = terms
+    def __init__(self, conditions: Conditions) -> None:
+        self._conditions = conditions
         self._children: set[Child] = set()
         self._is_cancelled = False
 
@@ -84,33 +84,38 @@ class Marker:
         if not text.strip():
             return failure("It is empty.")
         check = self._check_learner if is_learner(text) else self._check_script
-        with scratch_for(Path(file), text) as scratch:
-            found = check(file, scratch)
-        return (
-            replace(found, lines=lines_that_update(text, found.tables)) if found.findings else found
-        )
+        try:
+            with scratch_for(Path(file), text) as scratch:
+                found = check(file, scratch)
+        except Exception as error:  # whatever a file does, it costs only its own row
+            return failure(faults.lost_track(error))
+        if found.findings:
+            return replace(found, lines=lines_that_update(text, found.tables))
+        return found
 
     def _record(self, script: Script, scratch: Path, is_enough: Callable[[Tape], bool]) -> Tape:
-        tape = Tape()
+        tape, timeout = Tape(), self._conditions.timeout
         with closing(Child(script, scratch, MEMORY)) as child:
             self._children.add(child)
-            deadline = time.monotonic() + self._terms.timeout
-            timer = threading.Timer(0 if self._is_cancelled else self._terms.timeout, child.kill)
+            deadline = time.monotonic() + timeout
+            timer = threading.Timer(0 if self._is_cancelled else timeout, child.kill)
             timer.start()
-            while not is_enough(tape) and tape.read(child.output):
-                pass
-            timer.cancel()
+            try:
+                while not is_enough(tape) and tape.read(child.output):
+                    pass
+            finally:
+                timer.cancel()
+                self._children.discard(child)
             if time.monotonic() >= deadline and not tape.end:
-                silence = min(SILENT_SECONDS, self._terms.timeout / 4)
+                silence = min(SILENT_SECONDS, timeout / 4)
                 tape.is_hung = not tape.steps or tape.silence > silence
                 tape.is_late = True
             elif not (tape.end or is_enough(tape)):
                 tape.end = faults.sudden_end(child.wait(), tape, script)
-            self._children.discard(child)
         return tape
 
     def _last_step(self, tape: Tape) -> int:
-        steps = self._terms.steps
+        steps = self._conditions.steps
         return SEARCHING * steps if tape.first_update is None else tape.first_update + steps
 
     def _check_script(self, file: str, scratch: Path) -> Diagnosis:
@@ -118,8 +123,8 @@ class Marker:
             is_refused = tape.refusals > faults.REFUSALS_HEARD and not tape.steps
             return is_refused or tape.steps > self._last_step(tape) or tape.size > LARGEST_TAPE
 
-        terms = self._terms
-        script = Script(file, terms.python, terms.arguments, terms.seed)
+        given = self._conditions
+        script = Script(file, given.python, given.arguments, given.seed)
         tape = self._record(script, scratch, is_enough)
         is_cut_short = tape.steps > self._last_step(tape)
         fault = "" if is_cut_short else self._fault_of(tape, script)
@@ -128,8 +133,8 @@ class Marker:
 
         recording = tape.recording(self._last_step(tape))
         assert recording
-        found = diagnose(recording, terms.table, terms.intended).diagnosis
-        found = replace(found, opening=("run", file, *terms.as_flags), arguments=terms.arguments)
+        found = diagnose(recording, given.table, given.intended).diagnosis
+        found = replace(found, opening=("run", file, *given.as_flags), arguments=given.arguments)
         if not (fault or recording.is_whole or found.findings):
             fault = _endless_episode(recording, tape.is_late)
         if fault:
@@ -151,14 +156,14 @@ class Marker:
             return ""
         where = f" at {faults.place_of(tape.line, script)}" if tape.line else ""
         return (
-            f"It hung{where}, and was stopped after {number(self._terms.timeout)} s. "
+            f"It hung{where}, and was stopped after {number(self._conditions.timeout)} s. "
             "Look for an endless loop there, or allow it longer with --timeout."
         )
 
     def _check_learner(self, file: str, scratch: Path) -> Diagnosis:
         """It imports gridtui, so it runs in our own Python."""
         shutil.copy(LEARNER_CHECK, scratch / LEARNER_CHECK_COPY)
-        arguments = Path(file).name, file, self._terms.intended or "", ANSWER
+        arguments = Path(file).name, file, self._conditions.intended or "", ANSWER
         script = Script(LEARNER_CHECK_COPY, sys.executable, arguments)
         tape = self._record(script, scratch, lambda tape: False)
         if fault := self._fault_of(tape, script._replace(path=file)):
@@ -171,9 +176,12 @@ class Marker:
 def _endless_episode(recording: Recording, is_late: bool) -> str:
     """A first episode may well be long. One in which nothing is learned, after others, is stuck."""
     steps, changes = recording.moves.steps, recording.changes
-    length = int(np.append(recording.moves.is_last[::-1], True).argmax())
+    ends = np.flatnonzero(recording.moves.is_last) + 1
+    *earlier, length = np.diff([0, *ends, steps]).tolist()
     is_idle = 0 < changes.step.searchsorted(steps - length) == len(changes.step)
-    if length < ENDLESS_STEPS or not (is_idle or (is_late and length > steps / 2)):
+    # Monte Carlo learns nothing in any episode, so this one must also be far the longest.
+    is_stuck = is_idle and length > 10 * max(earlier, default=0)
+    if length < ENDLESS_STEPS or not (is_stuck or (is_late and length > steps / 2)):
         return ""
     return (
         f"It was stopped {count(length, 'step')} into one episode. "

@@ -38,6 +38,7 @@ class Reel(NamedTuple):
 class End(NamedTuple):
     fault: str = ""  # the exception, if there was one
     line: SourceLine | None = None
+    is_ours: bool = False  # the fault is in following the script, which may be sound
 
 
 class Tape:
@@ -137,6 +138,10 @@ class Tape:
     def silence(self) -> float:
         """Seconds since its last step came in."""
         return time.monotonic() - self._last_step_at
+
+    def expect_steps(self) -> None:
+        """The script has been held up by us until now, so its silence has meant nothing."""
+        self._last_step_at = time.monotonic()
 
     @property
     def has_stalled(self) -> bool:

@@ -32,6 +32,7 @@ class Inferred(NamedTuple):
 
     update: Update | None = None  # of its own entry, in the program's numbering
     mistake: str = ""
+    symbols: str = ""  # of the rule that gives that update
 
 
 def infer(reading: Reading, ledger: Ledger) -> Inferred:
@@ -52,7 +53,8 @@ def infer(reading: Reading, ledger: Ledger) -> Inferred:
     # In single precision the last digits differ, but none that is shown.
     new, summed = float(sample.new[0]), rule.form.sum(*terms)
     new = summed if number(summed) == number(new) else new
-    return Inferred(Update(*place, new, rule.form.working, terms._asdict()), mistake)
+    update = Update(*place, new, rule.form.working, terms._asdict())
+    return Inferred(update, mistake, rule.symbols("Q" if ledger.width > 1 else "V"))
 
 
 def _shows(finding: Finding, ledger: Ledger, is_wrong: bool) -> bool:

@@ -18,7 +18,7 @@ from gridtui.timeline.move_words import move_in_words
 from gridtui.timeline.phrases import Part, Phrase, phrase
 from gridtui.timeline.recorded import Recorded, short_name
 from gridtui.timeline.workings import PLAIN_WORKING, future_in, plain_update, sums_of
-from gridtui.words import count, number
+from gridtui.words import number
 
 LARGEST_SHOWN = 1e100
 
@@ -79,6 +79,12 @@ class ScriptAccount(Struct, frozen=True, eq=False, dict=True):
         return first if first.update else next((one for one in found if one.update), first)
 
     @property
+    def rule(self) -> str:
+        """This step's own, where it shows one."""
+        symbols = self._inferred.symbols
+        return f"{self.script.table_name} ← {symbols}" if symbols else rule_of(self.shown)
+
+    @property
     def mistake(self) -> str:
         return self._inferred.mistake
 
@@ -107,7 +113,8 @@ class ScriptAccount(Struct, frozen=True, eq=False, dict=True):
         if update.action != NONE:
             index += f",{frame.action_numbers[update.action]}"
         name = Part(f"{short_name(ledger.name)}[{index}]", "changed")
-        rule = plain_rule(self.script.table_name) if update.working == PLAIN_WORKING else frame.rule
+        is_plain = update.working == PLAIN_WORKING
+        rule = plain_rule(self.script.table_name) if is_plain else self.rule
         source = self._source(update) if future_in(update) else None
         sums = sums_of(update, rule, name, "future" if source else None)
         changed = Entry(update.state, update.action, update.new)
@@ -120,10 +127,9 @@ class ScriptAccount(Struct, frozen=True, eq=False, dict=True):
         if not same or (move.ended and not future):
             return None
         theirs = move.next_action if move.next_action in same else same[0]
-        is_clear = ledger.width > 1 and (len(same) == 1 or "A′" in rule_of(self.shown))
-        return Entry(
-            move.next_state, self.script.venue.actions[theirs] if is_clear else NONE, future
-        )
+        is_clear = ledger.width > 1 and (len(same) == 1 or "A′" in self.rule)
+        action = self.script.venue.actions[theirs] if is_clear else NONE
+        return Entry(move.next_state, action, future)
 
     def event(self, frame: Frame, worked: WorkedUpdate | None) -> list[Phrase]:
         move, stage, reason = self._move, frame.stage, self._reason()
@@ -153,11 +159,9 @@ class ScriptAccount(Struct, frozen=True, eq=False, dict=True):
         pays_that = dynamics.reward[move.state] == move.reward
         chances = stage.chances[action] * leads_there * (1 + 1000 * pays_that)
         chances *= [1 + (outcome.heading == action) for outcome in stage.outcomes]
-        return (
-            Taken(move._replace(action=action), int(chances.argmax()), stage)
-            if chances.any()
-            else None
-        )
+        if not chances.any():
+            return None
+        return Taken(move._replace(action=action), int(chances.argmax()), stage)
 
     def _reason(self) -> str:
         move, ledger = self._move, self._ledger
@@ -175,15 +179,13 @@ class ScriptAccount(Struct, frozen=True, eq=False, dict=True):
         if move.cut:
             return "The episode was stopped here, before it could end."
         if len(ledger.step) > 1:
-            return f"This step changed {count(len(ledger.step), 'entry')}.".replace("ys.", "ies.")
+            return f"This step changed {len(ledger.step):,} entries."
         if own and own.terms["reward"] != move.reward:
             return f"It learns from a reward of its own, {number(own.terms['reward'])}."
         if len(ledger.step):
             return ""
         if not (frame.position.rewarded or frame.known.learned.any()):
             return "No reward has been seen yet, so there is nothing to learn from."
-        return (
-            "Nothing changed: the target is just what it had."
-            if own
-            else "Its table did not change."
-        )
+        if own:
+            return "Nothing changed: the target is just what it had."
+        return "Its table did not change."

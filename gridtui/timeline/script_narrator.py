@@ -40,6 +40,8 @@ def _narrate(frame: Frame, solutions: Solutions, is_fast: bool) -> Phrase:
         return narrate_predicting(frame, solutions, is_fast)
     if frame.stage.has_map:
         return narrate_learning(frame, solutions, is_fast)
+    if script.predicts:  # its policy is not meant to get better
+        return summary
     return stuck_on_a_tie(frame) or trend_in_words(frame) or summary
 
 

@@ -25,6 +25,9 @@ class ScriptTimeline(Timeline):
         if (first := self._checkpoints.first_step) and step < first + STEPS_ALOUD:
             step = first + STEPS_ALOUD
             self.notice = f"Steps before {step:,} are no longer kept. r runs the script again."
+        if step >= NEVER:
+            yield from self._follow_to_its_end()
+            step = self.steps_ready
         if step > self.steps_ready:
             yield from self._hurry(step - STEPS_ALOUD, NEVER)
         while step > self.steps_ready and not self.feed.tape.end:
@@ -32,6 +35,17 @@ class ScriptTimeline(Timeline):
             self.feed.wait_for(step, WAIT_SECONDS)
             yield
         yield from super()._reach(min(step, self.steps_ready))
+
+    def _follow_to_its_end(self) -> Journey:
+        """Or to where it hangs."""
+        feed = self.feed
+        while not feed.tape.end:
+            yield from self._hurry(self.steps_ready - STEPS_ALOUD, NEVER)
+            feed.keep_ahead_of(self._head.step)
+            feed.wait_for(NEVER, WAIT_SECONDS)
+            if feed.tape.has_stalled and feed.is_reading:
+                return
+            yield
 
     def _hurry(self, step: int, episodes: int) -> Journey:
         for _ in super()._hurry(step, episodes):

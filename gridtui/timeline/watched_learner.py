@@ -136,17 +136,14 @@ class WatchedLearner:
         states, actions = range(len(before)), range(before.shape[1]) if before.ndim > 1 else [NONE]
         updates = [one for one in notes.updates if one.state in states and one.action in actions]
         is_misplaced = False
-        if (
-            notes.is_whole
-            and not np.isnan(before).any()
-            and (others := unexplained(updates, before, run.written))
-        ):
+        can_compare = notes.is_whole and not np.isnan(before).any()
+        if can_compare and (others := unexplained(updates, before, run.written)):
             effective = [update for update in updates if update.new != update.old]
             is_misplaced = bool(updates) and not effective
             updates = effective + others
         mistake, is_borne_out = "", True
         if self._vetted and not (was_held or run.held):
-            own, mistake = self._vetted.infer(run.taken, settings, before, run.written)
+            own, mistake, _ = self._vetted.infer(run.taken, settings, before, run.written)
             updates = _with_its_own(own, updates) if own else updates
             is_borne_out = self._vetted.bears_out(own)
         reasons = notes.reasons or [UNEXPLAINED]

@@ -112,11 +112,9 @@ class WatchedScript:
         for number in set(changes.variable.tolist()):
             own = changes.at(changes.variable == number)
             is_lost = np.isnan(own.value) & np.isnan(self._tape.variables[number].first[own.entry])
-            values = (
-                np.where(is_lost, self._first_of(number)[own.entry], own.value)
-                if is_lost.any()
-                else own.value
-            )
+            values = own.value
+            if is_lost.any():
+                values = np.where(is_lost, self._first_of(number)[own.entry], values)
             self._of(number)[own.entry] = values
         np.add.at(self._visits, (moves.state, np.take(self._venue.actions, moves.action)), 1)
         self._keep_score(moves)
@@ -162,14 +160,10 @@ class WatchedScript:
     def _knowledge(self) -> Knowledge:
         table, stage = self._table(), self._stage
         if table.ndim == 1:
-            learned, values = (
-                (table != self._first) & stage.active,
-                np.where(stage.active, table, 0),
-            )
+            learned = (table != self._first) & stage.active
+            values, policy = np.where(stage.active, table, 0), even_policy(stage.offered)
             valued = stage.active & stage.reachable
-            return Knowledge(
-                table, even_policy(stage.offered), values, learned, valued, self._first
-            )
+            return Knowledge(table, policy, values, learned, valued, self._first)
         learned = rows_differ(table, self._first) & stage.active
         learned |= (table.min(axis=1) < table.max(axis=1)) & (self._visits.any(axis=1))
         values = np.where(stage.active, best_values(table, stage.offered), 0)
@@ -204,11 +198,8 @@ class WatchedScript:
         position, shown = self.position, self._shown
         accounts = [ScriptAccount(self._script, shown, one) for one in self._aloud]
         last = accounts[0] if accounts and not (opening and position.is_between_episodes) else None
-        episode, walked, agent = (
-            position.episodes + 1,
-            position.step - position.began,
-            position.state,
-        )
+        episode, agent = position.episodes + 1, position.state
+        walked = position.step - position.began
         if last and position.is_between_episodes:
             episode, walked, agent = position.episodes, self._last_episode.steps, last.last_cell
         updates: list[Update | None] = [account.most_telling(None) for account in accounts]
@@ -226,7 +217,7 @@ class WatchedScript:
             episode=episode,
             is_opening=last is None,
             subject=self._trail[0] if last else agent,
-            rule=rule_of(shown),
+            rule=last.rule if last else rule_of(shown),
             mistake=last.mistake if last else "",
             last_updates=tuple(update for update in updates if update),
             printed=self._tape.printout.until(position.step),

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from gridtui.words import in_full, number
+from gridtui.words import count, in_full, number
 from gridtui.worlds.spec import CLIFF, FLOORS, GOAL, HOLE, START, WALL, Tile
 from gridtui.worlds.stage import sends_on
 from gridtui.worlds.world import World
@@ -17,7 +17,11 @@ _MOVES = {
 
 def rules_in_words(world: World, gamma: float, varied: Collection[str] = ()) -> str:
     """`varied` has the rules that differ from one run to another."""
-    spec, (height, width) = world.spec, world.shape
+    spec, (height, width), stage = world.spec, world.shape, world.stages[0]
+    if not stage.has_map:
+        return (
+            f"It has {count(stage.outside, 'state')} and {count(len(stage.directions), 'action')}."
+        )
     motion = [f"{height}×{width} cells", _MOVES[spec.moves]]
     if spec.blocked == "forbid":
         motion.append("none offered into a wall")

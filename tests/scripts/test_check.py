@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.runs import cli
-from tests.support.scripts import LAKE, RIGHT, checked, codes_of, script
+from tests.support.scripts import GARBLES, LAKE, RIGHT, checked, codes_of, script
 from tests.support.terminal import Terminal
 
 NO_MINUS_Q = "Q[s, a] += alpha * (r + gamma * Q[s2].max())"
@@ -53,6 +53,31 @@ def test_the_report_has_the_line_and_a_command_that_opens_that_very_moment(folde
 def test_another_rule_than_the_one_asked_for_is_a_finding(folder):
     assert codes_of(checked(script(), intended="sarsa")) == ["other-rule"]
     assert check("mine.py", "--as", "Q-Learning").exit_code == 0
+
+
+def test_a_script_that_cannot_be_followed_costs_only_its_own_row(folder):
+    result = check(script(before=GARBLES, name="odd.py"), script(), "--json")
+    odd, right = json.loads(result.stdout)
+    assert (odd["verdict"], right["verdict"]) == ("failed", "ok")
+    assert "could not follow it" in odd["summary"]
+
+
+def test_monte_carlo_that_is_stopped_in_a_long_episode_has_not_failed(folder):
+    walk = """
+        for episode in range(99):
+            s, _ = env.reset()
+            steps, total = [], 0
+            for _ in range(7000):
+                a = np.random.choice([0, 3])
+                s2, r, *_ = env.step(a)
+                steps.append((s, a, r))
+                s = s2
+            for s, a, r in reversed(steps):
+                total = r + gamma * total
+                Q[s, a] += alpha * (total - Q[s, a])
+        """
+    found = checked(script(world='"CliffWalking-v1"', episodes=0, after=walk), steps=13_000)
+    assert found.verdict != "failed" and found.steps == 19_999
 
 
 def test_a_script_that_hangs_is_told_where(folder):

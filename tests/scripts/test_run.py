@@ -21,7 +21,7 @@ from gridtui.tui.request import Request
 from gridtui.tui.screens.script import ScriptScreen
 from tests.support.runs import sum_of
 from tests.support.screen import Viewer, in_event_loop
-from tests.support.scripts import LAKE, PROGRAMS, RIGHT, script
+from tests.support.scripts import GARBLES, LAKE, PROGRAMS, RIGHT, script
 from tests.support.snapshots import TextFile, with_colours
 from tests.support.terminal import Terminal
 
@@ -75,6 +75,24 @@ def test_a_long_script_waits_for_the_viewer_and_only_its_latest_steps_are_kept(f
         assert 1 < timeline.frame.step < 25_000 and "no longer kept" in timeline.notice
         finish(timeline.to_step(25_000))
         assert (timeline.frame.known.written == seen).all()
+
+
+def test_each_run_of_a_script_is_shown_with_its_own_rule(folder):
+    future = "Q[s2].max() if episode < 30 else 0"
+    update = f"Q[s, a] += alpha * (r + gamma * (0 if ended else {future}) - Q[s, a])"
+    afresh = "\nif episode == 29 and (ended or cut):\n    Q = np.zeros_like(Q)"
+    with fed(script(update + afresh, episodes=60), first_step=AHEAD) as feed:
+        timeline = ScriptTimeline(setup_of(feed))
+        for episode, has_a_max in (20, True), (32, False):
+            finish(timeline.to_episode_start(episode))
+            finish(timeline.to_step(timeline.frame.step + 3))
+            assert ("max" in timeline.frame.rule) is has_a_max
+            assert ("max" in sum_of(timeline.frame).rule) is has_a_max
+
+
+def test_a_script_that_cannot_be_followed_is_refused_in_words(folder):
+    with fed(script(before=GARBLES)) as feed:
+        assert feed.refusal.startswith("gridtui could not follow it")
 
 
 def test_a_sum_is_shown_only_if_it_gives_the_number_in_the_table(folder):
@@ -173,3 +191,11 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_the_end_of_a_script_that_hangs_is_its_last_step_and_its_line(folder):
+    script(after="while True: pass")
+    with Terminal("run", "mine.py", *PYTHON, "--paused") as terminal:
+        terminal.wait_for("Step 0")
+        terminal.press("\x1b[F")
+        terminal.wait_for(r"Waiting for the script, which is at line 21[\s\S]*Episode 15")

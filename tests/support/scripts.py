@@ -10,6 +10,7 @@ PROGRAMS = Path(__file__).parents[1] / "programs"
 RIGHT = "Q[s, a] += alpha * (r + gamma * (0 if ended else Q[s2].max()) - Q[s, a])"
 LAKE = '"FrozenLake-v1", is_slippery=False'
 CLIFF = '"CliffWalking-v1", max_episode_steps=60'
+GARBLES = "import json\njson.dumps = lambda *_, **__: '?'"  # which the recorder uses too
 
 
 def script(update=RIGHT, world=CLIFF, episodes=15, before="", after="", name="mine.py"):
