@@ -117,16 +117,19 @@ def exploring_of(ledger: Ledger) -> Exploration | None:
 
 
 def remarks_on_choices(ledger: Ledger) -> list[str]:
-    choices, remarks = Choices(ledger, _learning_steps(ledger)), []
-    named, measured = ledger.constants("epsilon"), choices.exploring
+    choices = Choices(ledger, _learning_steps(ledger))
     if choices.takes_the_worst:
-        remarks.append("It usually takes the move with the lowest value. Is argmin meant there?")
-    elif len(named) == 1 and measured and named[0] < 0.4 and abs(measured + named[0] - 1) < 0.05:
-        remarks.append(
-            f"Its ε is {named[0]:g}, but it explores {percent(measured)} of the time. "
-            "Is the comparison with ε the wrong way round?"
-        )
-    return remarks
+        return ["It usually takes the move with the lowest value. Is argmin meant there?"]
+    named, measured = ledger.numbers("epsilon"), choices.exploring
+    if not (len({one.tobytes() for one in named}) == 1 and measured):
+        return []
+    usual = float(np.average(named[0][choices.steps], weights=1 - choices.is_best.mean(axis=1)))
+    if not (usual < 0.4 and abs(measured + usual - 1) < 0.05):
+        return []
+    return [
+        f"By its ε it should explore {percent(usual)} of the time, not {percent(measured)}. "
+        "Is the comparison with ε the wrong way round?"
+    ]
 
 
 def favours_the_first(ledger: Ledger) -> bool:

@@ -197,7 +197,14 @@ def _on_runs(shown: Examined) -> list[str]:
 
 def _with_several(diagnosis: Diagnosis, learned: list[Examined]) -> Diagnosis:
     each = "; ".join(f"{one.ledger.name} ({_in_words(one.ledger, one.reading)})" for one in learned)
+    ledger = learned[0].ledger
     remark = (
-        f"It learns several tables: {each}. This is about the first; name another with --table."
+        f"It learns several tables: {each}. This is about {ledger.name}; name another with --table."
     )
-    return replace(diagnosis, remarks=(remark, *diagnosis.remarks))
+    first, last = ledger.episode[ledger.step[[0, -1]]]
+    return replace(
+        diagnosis,
+        remarks=(*diagnosis.remarks, remark),
+        steps=int(((first <= ledger.episode) & (ledger.episode <= last)).sum()),
+        episodes=int(last - first + 1),
+    )

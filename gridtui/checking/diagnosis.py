@@ -46,6 +46,7 @@ class Diagnosis(Struct, frozen=True):
     world: str = ""
     steps: int = 0
     episodes: int = 0
+    is_cut_short: bool = False  # it was stopped while it was still running
     opening: tuple[str, ...] = ()  # the arguments of the command that shows this run
     arguments: tuple[str, ...] = ()  # and the script's own
 

@@ -106,6 +106,8 @@ def _slips(
 def no_update(ledger: Ledger) -> Finding | None:
     """For a table that never changes."""
     paid, rows = np.flatnonzero(ledger.moves.reward), ledger.last
+    if not ledger.recording.is_whole:  # Monte Carlo waits for the episode's end
+        paid = paid[ledger.episode[paid] < ledger.moves.is_last.sum()]
     is_flat = len(set(ledger.first.tolist())) <= 2 and (rows == rows[:, :1]).all()
     is_blank = is_flat or _is_only_noise(ledger)
     if not (len(paid) and is_blank):
@@ -116,7 +118,7 @@ def no_update(ledger: Ledger) -> Finding | None:
         "expected": f"a change to {name}",
         "got": f"{name} was still {number(old)} at the next step",
     }
-    if ledger.variable.type.startswith(("int", "uint")) and 0 not in ledger.constants("alpha"):
+    if _holds_integers(ledger) and 0 not in ledger.constants("alpha"):
         return _lost_to_rounding(ledger, step, **numbers)
     cause = "Is the new value stored in the table itself? Is that made just once, at the top?"
     if 0 in ledger.constants("alpha"):
@@ -200,7 +202,9 @@ def rounded_updates(ledger: Ledger) -> Finding | None:
     samples = Samples(ledger, np.flatnonzero(ledger.is_learning)).few(2000)
     values = np.append(samples.new, ledger.first[np.isfinite(ledger.first)])
     decimals = next((d for d in range(3) if np.allclose(values, values.round(d), 0, 1e-9)), None)
-    if decimals is None or not len(samples):
+    # A table of floats that changes only at an episode's end may hold returns that are round.
+    is_stepwise = (ledger.has_own_update & ~ledger.moves.is_last).any()
+    if decimals is None or not len(samples) or not (is_stepwise or _holds_integers(ledger)):
         return None
     alphas = [one[samples.steps] for one in ledger.numbers("alpha")]
     alphas += [np.full(len(samples), alpha) for alpha in (0.5, 0.1, 0.8, 0.9, 0.2, 0.7, 0.3)]
@@ -229,9 +233,13 @@ def rounded_updates(ledger: Ledger) -> Finding | None:
     return None
 
 
+def _holds_integers(ledger: Ledger) -> bool:
+    return ledger.variable.type.startswith(("int", "uint"))
+
+
 def _lost_to_rounding(ledger: Ledger, step: int, **numbers: str) -> Finding:
     cause, fix = "Each new value is rounded", right_line(None if ledger.width > 1 else "td")
-    if ledger.variable.type.startswith(("int", "uint")):
+    if _holds_integers(ledger):
         cause = f"The table holds whole numbers ({ledger.variable.type})"
         fix = "Q = np.zeros((states, actions), dtype=float)"
     message = f"{cause}, so the small changes that learning is made of are lost."

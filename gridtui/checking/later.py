@@ -17,6 +17,9 @@ MOST_SAMPLES = 400
 LONGEST_WAIT = 64  # steps, for n
 LONGEST_RETURN = 2000
 NEARLY_ALL = 0.98
+FEWEST_WRONG = 10
+
+Words = tuple[str, str]  # a mistake in full, and in brief
 
 
 def monte_carlo(ledger: Ledger) -> Reading | None:
@@ -39,7 +42,35 @@ def monte_carlo(ledger: Ledger) -> Reading | None:
         returns = rewards @ gamma ** np.arange(rewards.shape[1])
         if reading := _toward(samples, returns, name, gamma):
             return reading
-    return _weighted(samples, rewards) if ledger.width > 1 else None
+    weighted = _weighted(samples, rewards) if ledger.width > 1 else None
+    return weighted or _with_wrong_returns(samples, rewards, name)
+
+
+def _with_wrong_returns(samples: Samples, rewards: Floats, name: str) -> Reading | None:
+    ledger = samples.ledger
+    for gamma in ledger.constants("gamma"):
+        right = rewards @ gamma ** np.arange(rewards.shape[1])
+        for returns, words in _slips(samples, rewards, gamma):
+            is_wrong = ~np.isclose(returns, right)
+            if is_wrong.sum() >= FEWEST_WRONG and (found := _toward(samples, returns, name, gamma)):
+                finding = _wrong_return(samples, name, right, returns, words)
+                return replace(found, findings=(finding,))
+    return None
+
+
+def _slips(samples: Samples, rewards: Floats, gamma: float) -> list[tuple[Floats, Words]]:
+    """The returns that the usual mistakes would give."""
+    ledger, made_at = samples.ledger, samples.made_at[:, None]
+    behind = made_at - np.arange(LONGEST_RETURN)
+    earlier = np.where(
+        behind >= ledger.episode_began[made_at], ledger.moves.reward[behind.clip(0)], 0
+    )
+    misplaced = "Each reward is multiplied by γ just once, however late it comes."
+    forward = "The return sums the rewards before a move. It should sum those from the move on."
+    return [
+        (gamma * rewards.sum(axis=1), (misplaced, "its return is G + γR, not R + γG")),
+        (earlier @ gamma ** np.arange(LONGEST_RETURN), (forward, "it sums its return forward")),
+    ]
 
 
 def _weighted(samples: Samples, rewards: Floats) -> Reading | None:
@@ -77,12 +108,17 @@ def _without_its_gamma(samples: Samples, name: str, gamma: float) -> list[Findin
     if (given := gamma_given(ledger, gamma)) is None or name.startswith("n-step"):
         return []
     got, expected = (rewards @ one ** np.arange(rewards.shape[1]) for one in (gamma, given))
-    at = int((got != expected).argmax())
+    return [_wrong_return(samples, name, expected, got, ignored_gamma(ledger, gamma, given))]
+
+
+def _wrong_return(
+    samples: Samples, name: str, expected: Floats, got: Floats, words: Words
+) -> Finding:
+    ledger, at = samples.ledger, int((~np.isclose(got, expected, 1e-12, 0)).argmax())
     entry = entry_name(ledger, ledger.own_entry[samples.made_at[at]])
     wanted, used = (f"a return of {text} for {entry}" for text in apart(expected[at], got[at]))
-    words, fix = ignored_gamma(ledger, gamma, given), right_line(name)
-    step = samples.steps[at]
-    return [finding_at(ledger, step, "wrong-weights", *words, expected=wanted, got=used, fix=fix)]
+    step, fix = samples.steps[at], right_line(name)
+    return finding_at(ledger, step, "wrong-weights", *words, expected=wanted, got=used, fix=fix)
 
 
 def wait_of(ledger: Ledger) -> int | None:
@@ -134,6 +170,8 @@ def replayed(ledger: Ledger) -> Reading | None:
         found = vote(samples, MAX, values)
         if found and found[1].mean() > 0.05:
             alpha, gamma = -found[0].on_old, snapped(found[0].on_future / -found[0].on_old)
+            if alpha < 1 and not np.nan_to_num(ledger.new % 1).any():
+                return None  # whole numbers, such as indices, fit now and then by chance
             if gamma_given(ledger, gamma) is None and _pays_in_full(ledger, alpha, gamma):
                 findings = replayed_past_the_end(ledger, alpha, gamma)
                 reading = Reading("q-learning", alpha, gamma, findings, is_of_values=True)

@@ -110,7 +110,8 @@ class _Inquiry:
         is_made = np.bincount(ledger.own_entry, minlength=len(ledger.first)) > 0
         made = is_made.reshape(-1, ledger.width)[samples.moves.next_state]
         is_better = samples.next_row > (self.seen.future + samples.slack)[:, None]
-        return not (made & is_better).any()
+        has_a_choice = (made.sum(axis=1) > 1).any()  # or it only repeats one move
+        return bool(has_a_choice and not (made & is_better).any())
 
     def _wrong_future(self) -> Iterator[Finding]:
         future, samples = self.fit.future, self.seen.samples

@@ -81,7 +81,8 @@ def _is_a_policy(ledger: Ledger, reading: Reading) -> bool:
     """A table that it keeps in an order of its own would be misread."""
     if ledger.width == 1 or not len(ledger.step):
         return False
-    return bool(reading.name or reading.findings or ledger.has_own_update[ledger.step].mean() > 0.9)
+    is_stepwise = ledger.has_own_update[ledger.step].mean() > 0.9
+    return bool(reading.name or reading.findings or is_stepwise)
 
 
 def _why_not_better(
@@ -99,7 +100,7 @@ def _why_not_better(
             f"{count(fewest_tries, 'time')}. Let ε fall more slowly, or give it a floor."
         )
     if not ledger.recording.is_whole:
-        return "It was stopped before it had finished."
+        return "That may be only because it had not finished."
     if reading.rule and reading.rule.is_shaped:
         return "Its own rewards may ask for another policy than the world's do."
     if ledger.recording.venue.world.stages[0].is_random and (reading.alpha or 0) > 0.3:

@@ -43,6 +43,8 @@ def print_checks(page: Page, checked: Diagnoses) -> None:
     page.heading(
         f"{count(len(checked), 'file')}: {', '.join(f'{n} {name}' for name, n in verdicts)}"
     )
+    if stopped := sum(found.is_cut_short for _, found in checked):
+        page.line(f"{stopped} did not run to the end; --steps and --timeout allow more.")
     page.line("Check one file alone for its full report.")
 
 
@@ -60,6 +62,9 @@ def _print_in_full(page: Page, file: str, found: Diagnosis) -> None:
         page.line()
         for note in notes:
             page.line(note)
+    if found.verdict == "unrecognised" and found.opening:
+        command = _command([*found.opening, "--paused"], found)
+        page.line(f"To follow its updates one by one: {command}", whole=True)
 
 
 def _print_finding(page: Page, finding: Finding, found: Diagnosis) -> None:
@@ -85,8 +90,12 @@ def _print_finding(page: Page, finding: Finding, found: Diagnosis) -> None:
 
 
 def command_for(finding: Finding, found: Diagnosis) -> str:
+    return _command([*found.opening, "--step", str(finding.step)], found)
+
+
+def _command(words: list[str], found: Diagnosis) -> str:
     own = ("--", *found.arguments) if found.arguments else ()
-    return _as_text(shlex.join(["gridtui", *found.opening, "--step", str(finding.step), *own]))
+    return _as_text(shlex.join(["gridtui", *words, *own]))
 
 
 def _as_text(name: str) -> str:

@@ -136,14 +136,15 @@ class Marker:
         found = diagnose(recording, given.table, given.intended).diagnosis
         found = replace(found, opening=("run", file, *given.as_flags), arguments=given.arguments)
         if not (fault or recording.is_whole or found.findings):
-            fault = _endless_episode(recording, tape.is_late)
+            fault = _endless_episode(recording, tape.is_late or found.verdict == "unrecognised")
         if fault:
             before = () if found.verdict == "failed" else (f"Until then: {found.summary}",)
             return replace(found, verdict="failed", summary=fault, remarks=before, outcome="")
         if not recording.is_whole and found.verdict != "failed":
             more = "--timeout" if tape.is_late else "--steps"
-            remark = f"It was stopped after {count(found.steps, 'step')}; {more} allows it more."
-            found = replace(found, remarks=(*found.remarks, remark))
+            watched = count(recording.moves.steps, "step")
+            remark = f"It was stopped after {watched}; {more} allows it more."
+            found = replace(found, remarks=(*found.remarks, remark), is_cut_short=True)
         if tape.has_left:
             remark = "It goes on to learn in another world, which was not watched."
             found = replace(found, remarks=(*found.remarks, remark))
@@ -173,7 +174,7 @@ class Marker:
         return failure("It ended its own process.")
 
 
-def _endless_episode(recording: Recording, is_late: bool) -> str:
+def _endless_episode(recording: Recording, is_suspect: bool) -> str:
     """A first episode may well be long. One in which nothing is learned, after others, is stuck."""
     steps, changes = recording.moves.steps, recording.changes
     ends = np.flatnonzero(recording.moves.is_last) + 1
@@ -181,7 +182,9 @@ def _endless_episode(recording: Recording, is_late: bool) -> str:
     is_idle = 0 < changes.step.searchsorted(steps - length) == len(changes.step)
     # Monte Carlo learns nothing in any episode, so this one must also be far the longest.
     is_stuck = is_idle and length > 10 * max(earlier, default=0)
-    if length < ENDLESS_STEPS or not (is_stuck or (is_late and length > steps / 2)):
+    stage = recording.venue.world.stages[0]
+    should_end = is_suspect and length > steps / 2 and (stage.ends.any() or not stage.has_rules)
+    if length < ENDLESS_STEPS or not (is_stuck or should_end):
         return ""
     return (
         f"It was stopped {count(length, 'step')} into one episode. "

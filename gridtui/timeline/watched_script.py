@@ -93,7 +93,11 @@ class WatchedScript:
             replace(one, first=self._of(number).copy(), since=0, is_a_dict=False)
             for number, one in enumerate(self._tape.variables[:])
         ]
-        is_kept = ~np.isnan(changes.value)
+        old = [
+            variables[at].first[entry]
+            for at, entry in zip(changes.variable, changes.entry, strict=True)
+        ]
+        is_kept = ~np.isnan(changes.value) & (changes.value != old)  # a dict's new row is no change
         own = changes._replace(step=0 * changes.step).at(is_kept)
         self._aloud = (Recording(self._venue, moves, own, variables), *self._aloud)[:STEPS_ALOUD]
         self._play(moves, changes)

@@ -80,6 +80,62 @@ def test_monte_carlo_that_is_stopped_in_a_long_episode_has_not_failed(folder):
     assert found.verdict != "failed" and found.steps == 19_999
 
 
+def monte_carlo(order="reversed", total="r + gamma * G", **making):
+    update = f"""
+        moves.append((s, a, r))
+        if ended or cut:
+            G, first = 0, {{}}
+            for t, (s, a, _) in enumerate(moves):
+                first.setdefault((s, a), t)
+            for t, (s, a, r) in {order}(list(enumerate(moves))):
+                G = {total}
+                if first[s, a] == t:
+                    returns.setdefault((s, a), []).append(G)
+                    Q[s, a] = np.mean(returns[s, a])
+            moves = []
+        """
+    before = "moves, returns = [], {}\n" + making.pop("before", "")
+    return script(update, before=before, **{"episodes": 100, **making})
+
+
+@pytest.mark.parametrize(
+    ("making", "says"),
+    [({"order": "iter"}, "before a move"), ({"total": "G + gamma * r"}, "just once")],
+)
+def test_a_return_that_is_summed_wrongly_is_named(folder, making, says):
+    (finding,) = checked(monte_carlo(**making)).findings
+    assert finding.code == "wrong-weights" and says in finding.message
+    assert finding.fix.startswith("G = reward + gamma * G")
+
+
+def test_round_returns_are_not_taken_for_rounding_nor_indices_for_values(folder):
+    assert not checked(monte_carlo("iter", world=LAKE, episodes=600)).findings
+    found = checked(monte_carlo(world=LAKE, episodes=1500, before="gamma = 1"))
+    assert (found.verdict, found.rule) == ("ok", "mc") and "several" not in str(found.remarks)
+
+
+def test_monte_carlo_is_not_blamed_for_waiting_out_its_first_episode(folder):
+    stays = "choose = lambda s: 3"
+    found = checked(monte_carlo(world='"CliffWalking-v1"', before=stays), steps=1000)
+    assert not found.findings and "10,000 steps into one episode" in found.summary
+
+
+def test_sarsa_that_repeats_one_move_is_not_taken_for_q_learning_with_a_mask(folder):
+    update = "Q[s, a] += alpha * (r + gamma * Q[s2, pick(s2)] - Q[s, a])"
+    before = "pick, choose = choose, lambda s: 0"
+    found = checked(script(update, '"CliffWalking-v1"', before=before), steps=3000)
+    assert codes_of(found) == ["resampled-action"]
+
+
+def test_a_falling_epsilon_that_is_compared_the_wrong_way_round_is_remarked_on(folder):
+    flipped = """
+        def choose(s):
+            return env.action_space.sample() if np.random.rand() > epsilon else Q[s].argmax()
+        """
+    found = checked(script(RIGHT + "\nepsilon *= 0.9995", episodes=60, before=flipped))
+    assert "wrong way round" in found.remarks[0]
+
+
 def test_a_script_that_hangs_is_told_where(folder):
     Path("stuck.py").write_text("x = 0\nwhile x < 1: pass")
     found = checked("stuck.py", timeout=1.5)

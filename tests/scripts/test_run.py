@@ -95,6 +95,15 @@ def test_a_script_that_cannot_be_followed_is_refused_in_words(folder):
         assert feed.refusal.startswith("gridtui could not follow it")
 
 
+def test_a_new_row_of_a_dict_is_no_change(folder):
+    rows = "import collections\nQ = collections.defaultdict(lambda: np.zeros(4))"
+    with fed(script(RIGHT.replace("[s, a]", "[s][a]"), before=rows)) as feed:
+        timeline = ScriptTimeline(setup_of(feed))
+        for step in range(1, 20):
+            finish(timeline.to_step(step))
+            assert "entries" not in timeline.frame.account.remark(timeline.frame)
+
+
 def test_a_sum_is_shown_only_if_it_gives_the_number_in_the_table(folder):
     odd = "if episode == 14:\n    Q[s, a] = 7\nelse:\n    " + RIGHT
     with fed(script(odd, episodes=200)) as feed:
