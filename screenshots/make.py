@@ -1,88 +1,86 @@
-"""Makes every picture in this folder from the real command: make screenshots."""
+"""Makes every picture in this folder, as gridtui draws it: make screenshots."""
 
+import asyncio
 import re
 import shlex
 import subprocess
-import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 from PIL import Image
 
-from screenshots.picture import contact_sheet, picture
-from tests.support.terminal import GRIDTUI, Terminal
+from gridtui.pictures.raster import image_of
+from tests.support.screen import viewing
+from tests.support.terminal import GRIDTUI
+from tests.support.watching import running
 
-HERE = Path(__file__).parent
-LEARNED = "windy --paused --episode 185"
-STEPS = list("n" * 4)
-
-# Each picture is one or more screens: the arguments, and the keys to press.
-STILLS = {
-    "watch": [(LEARNED, STEPS)],
-    "race": [("race cliff --paused --episode 400", STEPS)],
-    "prediction": [("random-walk --paused --episode 12", STEPS[:2])],
-    "depth": [
-        ("windy --algo mc --paused --episode 300", ["e"]),
-        ("cliff --paused --episode 100", ["n", "n", "v", "v"]),
-        ("maze --paused --episode 20", ["n", "n"]),
-        ("dyna-maze --algo dyna-q --paused --episode 5", ["x", "right", "down", "down", "#"]),
-    ],
-    "terminals": [
-        (f"{LEARNED} {look}", STEPS)
-        for look in ("--theme light", "--color 16", "--color none", "--ascii")
-    ],
+HERE = Path(__file__).resolve().parent
+LEARNED = "windy --step 8420"
+LOOKS = "--theme light", "--color 16", "--color none", "--ascii"
+COMMANDS = {
+    "watch.png": LEARNED,
+    "watch-large.png": f"{LEARNED} --size 160x48",
+    "race.png": "race cliff --step 10202",
+    "prediction.png": "random-walk --step 93",
+    "windy.gif": "windy",
 }
+# Screens that only keys lead to: the world, the learners, the episode and the keys.
+DEPTH = [
+    ("windy", ["mc"], 300, ["e"]),
+    ("cliff", [], 100, ["n", "n", "v", "v"]),
+    ("maze", [], 20, ["n", "n"]),
+    ("dyna-maze", ["dyna-q"], 5, ["x", "right", "down", "down", "number_sign"]),
+]
 
 
-def still(arguments, keys, size=(80, 24)):
-    with Terminal(*arguments.split(), size=size) as terminal:
-        terminal.wait_for(rf"Episode {arguments.partition('--episode ')[2].split()[0]} ")
-        terminal.press(*keys)
-        terminal.run_for(0.6)
-        return picture(terminal.screen)
+def draw(arguments, path):
+    subprocess.run([GRIDTUI, *arguments.split(), "--out", path], check=True)
+    return path
 
 
-def script():
+def save_in_pairs(pictures, name):
+    width, height = pictures[0].size
+    sheet = Image.new("RGB", (2 * width, len(pictures) // 2 * height))
+    for index, one in enumerate(pictures):
+        sheet.paste(one, (index % 2 * width, index // 2 * height))
+    sheet.save(HERE / name, optimize=True)
+
+
+async def after_keys(world, learners, episode, keys):
+    async with viewing(world, *learners, episode=episode) as viewer:
+        await viewer.press(*keys)
+        return image_of(viewer.app.paint())
+
+
+async def script():
     """The wrong one of docs/checking.md, at the step that it names."""
     manual = (HERE.parent / "docs" / "checking.md").read_text("utf-8")
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "lake.py").write_text(re.findall(r"(?s)```lake.py\n(.*?)```", manual)[0])
-        arguments = re.findall(r"^gridtui (run .*)", manual, re.MULTILINE)[0].split()
-        with Terminal(*arguments, "--python", sys.executable, cwd=folder) as terminal:
-            terminal.wait_for("Mistake")
-            terminal.run_for(0.3)
-            picture(terminal.screen).save(HERE / "script.png", optimize=True)
-
-
-def film():
-    with Terminal("windy") as terminal:
-        terminal.wait_for("q quit")
-        frames = []
-        for _ in range(96):
-            frames.append(picture(terminal.screen))
-            terminal.run_for(0.26)
-    colours = contact_sheet(frames[::12], 3).quantize(64, Image.Quantize.FASTOCTREE)
-    first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
-    first.save(HERE / "windy.gif", save_all=True, append_images=rest, duration=280, loop=0)
+    Path("lake.py").write_text(re.findall(r"(?s)```lake.py\n(.*?)```", manual)[0])
+    step = int(re.findall(r"run lake.py --step (\d+)", manual)[0])
+    async with running("lake.py", step=step) as viewer:
+        image_of(viewer.app.paint()).save(HERE / "script.png", optimize=True)
 
 
 def figures():
     """The commands of docs/experiments.md, as they stand there."""
     manual = (HERE.parent / "docs" / "experiments.md").read_text("utf-8").replace("\\\n", "")
-    with tempfile.TemporaryDirectory() as folder:
-        for command, name in re.findall(r"^gridtui (.* --out (\S+\.png))$", manual, re.MULTILINE):
-            subprocess.run(
-                [GRIDTUI, *shlex.split(command)], cwd=folder, check=True, capture_output=True
-            )
-            figure = Image.open(Path(folder, name)).convert("RGB").resize((960, 540), Image.LANCZOS)
-            figure.quantize(128).save(HERE / f"figure-{name}", optimize=True)
+    for command, name in re.findall(r"^gridtui (.* --out (\S+\.png))$", manual, re.MULTILINE):
+        subprocess.run([GRIDTUI, *shlex.split(command)], check=True, capture_output=True)
+        figure = Image.open(name).convert("RGB").resize((960, 540), Image.LANCZOS)
+        figure.quantize(128).save(HERE / f"figure-{name}", optimize=True)
+
+
+def screens():
+    for name, arguments in COMMANDS.items():
+        draw(arguments, HERE / name)
+    looks = [draw(f"{LEARNED} {look}", f"{index}.png") for index, look in enumerate(LOOKS)]
+    save_in_pairs(list(map(Image.open, looks)), "terminals.png")
+    save_in_pairs([asyncio.run(after_keys(*screen)) for screen in DEPTH], "depth.png")
+    asyncio.run(script())
 
 
 if __name__ == "__main__":
-    for name, screens in STILLS.items():
-        pictures = [still(*screen) for screen in screens]
-        contact_sheet(pictures, min(len(pictures), 2)).save(HERE / f"{name}.png", optimize=True)
-    still(LEARNED, STEPS, size=(160, 48)).save(HERE / "watch-large.png", optimize=True)
-    script()
-    film()
-    figures()
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        screens()
+        figures()

@@ -1,5 +1,6 @@
 """The options that commands share, built from the one description of the settings."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -7,6 +8,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from gridtui import catalog
+from gridtui.errors import InputError
 from gridtui.settings import (
     ADJUSTABLE,
     EPISODES,
@@ -149,9 +151,29 @@ def playing() -> list[click.Parameter]:
     ]
 
 
+class Size(click.ParamType[tuple[int, int]]):
+    name = "size"
+
+    def convert(self, value: object, param: object, ctx: object) -> tuple[int, int]:
+        found = re.fullmatch(r"\s*(\d{1,3})\s*[xX×,]\s*(\d{1,3})\s*", str(value))
+        width, height = map(int, found.groups()) if found else (0, 0)
+        if not (60 <= width <= 400 and 20 <= height <= 120):
+            given = str(value)[:40] or "empty"
+            raise InputError(f"--size must be columns by rows, from 60x20 to 400x120, not {given}")
+        return width, height
+
+
 def watching() -> list[click.Parameter]:
     kiosk = "For untrusted visitors: no files, capped."
-    return [*playing(), click.Option(["--kiosk"], is_flag=True, help=kiosk)]
+    out = "Draw it to a file instead: .svg or .png for one moment, .gif for a film."
+    size = "Of that picture, in characters.  [default: 80x24]"
+    return [
+        *playing(),
+        click.Option(["--view"], metavar="NAME", help="What the cells show, such as values."),
+        click.Option(["--out"], metavar="FILE", type=click.Path(), help=out),
+        click.Option(["--size"], metavar="120x36", type=Size(), help=size),
+        click.Option(["--kiosk"], is_flag=True, help=kiosk),
+    ]
 
 
 def scripts() -> list[click.Parameter]:

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from gridtui import catalog
 from gridtui.cli.loading import world_in
@@ -25,7 +26,11 @@ from gridtui.tui.request import FirstScreen, Request
 
 def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
     allowance = KIOSK if given["kiosk"] else OWNER
+    if given["size"] and given["out"] is None:
+        raise InputError("--size is for a picture; add --out, or resize the terminal")
     if given["kiosk"]:
+        if given["out"] is not None:
+            raise InputError("--kiosk writes no files; leave out --out or --kiosk")
         _check_built_in(given, names)
         given = {**given, **visitors_wishes(os.environ.get("SSH_ORIGINAL_COMMAND", ""))}
     world = world_in(given, otherwise=catalog.WORLDS[0])
@@ -42,7 +47,6 @@ def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
         configure(world, algorithms[0], options).task.check()
     if (given["episode"] or 1) > allowance.last_episode:
         raise InputError(f"--episode must be from 1 to {allowance.last_episode:,} under --kiosk")
-    check_terminal(f"gridtui train {world.name}")
 
     first_screen: FirstScreen = "watch" if given["world"] else "gallery"
     request = Request(
@@ -52,12 +56,26 @@ def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
         racers=racers,
         seed=given["seed"],
         first_screen="race" if racing else first_screen,
+        view=given["view"] and given["view"].lower(),
         allowance=allowance,
         **looks_in(given),
     )
+    if given["out"] is not None:
+        _take_picture(request, given)
+        return
+    check_terminal(f"gridtui train {world.name}")
     from gridtui.tui.launch import launch
 
     launch(request, tell)
+
+
+def _take_picture(request: Request, given: Given) -> None:
+    """It looks the same whatever terminal it is made from."""
+    from gridtui.pictures.saving import save_picture
+
+    colours = "256" if given["color"] == "auto" else given["color"]
+    request = request._replace(colours=colours, ascii=given["ascii"])
+    save_picture(Path(given["out"]), request, given["size"] or (80, 24))
 
 
 def looks_in(given: Given) -> Given:

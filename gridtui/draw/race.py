@@ -49,7 +49,9 @@ def draw_race(
     canvas, palette, width = surface.blank(), surface.palette, surface.width - 2
     clock = facts.counter("Step", max(frame.step for frame in frames), palette)
     clock = [(" ", palette.text), *clock, ("  ", palette.text), *facts.seed_of(frames[0], palette)]
-    middles = [[(" race ", palette.chosen), (" ", palette.text), *clock], clock]
+    view = shown.view_for(frames[0])
+    name = " race " if view == frames[0].kind.views[0] else f" race: {view} "
+    middles = [[(name, palette.chosen), (" ", palette.text), *clock], clock]
     status = statuses(frames[0], shown.transport, palette)
     canvas.paste(0, 0, draw_header(frames[0].setup.world.title, middles, status, surface))
 
@@ -178,7 +180,7 @@ def _with_its_end(title: str, width: int) -> str:
 
 def _draw_map(lane: Lane, index: int, shown: ViewState, surface: Surface) -> Canvas:
     (_, frame, exact), (width, rows, palette) = lane, surface
-    layer = VIEWS[frame.kind.views[0]](frame, exact.answer)
+    layer = VIEWS[shown.view_for(frame)](frame, exact.answer)
     marks = marks_of(frame)._replace(trail=())
     if not shown.shows_policy:
         layer = layer._replace(arrows=None)

@@ -59,10 +59,7 @@ class GridApp(CanvasApp):
 
             await self.push_screen(RaceScreen(self.session, request.racers))
         if player := self.top.player:
-            if request.episode:
-                player.go_to_episode(request.episode)
-            if request.step:
-                player.go_to_step(request.step)
+            player.open_at(request.episode, request.step)
             player.finish_short_jumps()
         self.run_worker(self._keep_time())
         self.redraw()

@@ -25,6 +25,13 @@ class Solver:
     def is_busy(self) -> bool:
         return self._thread is not None and self._thread.is_alive()
 
+    def wait(self) -> bool:
+        """Whether an answer has been sought since the last wait."""
+        thread, self._thread = self._thread, None
+        if thread:
+            thread.join()
+        return thread is not None
+
     def ask(self, stage: Stage, gamma: float, epsilon: float, policy: Policy | None) -> Solved:
         question = stage, gamma, epsilon, policy
         if stage.size <= FEW_STATES:

@@ -1,5 +1,6 @@
 """Moves timelines together: playing at a pace, stepping, and jumping."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -115,6 +116,12 @@ class Player:
     def go_to_step(self, step: int) -> None:
         self._queue(lambda lane: lane.to_step(step))
 
+    def open_at(self, episode: int | None, step: int | None) -> None:
+        if episode:
+            self.go_to_episode(episode)
+        if step:
+            self.go_to_step(step)
+
     def finish_episode(self) -> None:
         self._queue(lambda lane: lane.to_episode_end(lane.frame.position.episodes + 1))
 
@@ -153,6 +160,9 @@ class Player:
 
     def is_full(self, lane: Timeline) -> bool:
         return len(lane.script) >= self.allowance.most_interventions
+
+    def finish_jumps(self) -> None:
+        self._work_for(math.inf)
 
     def finish_short_jumps(self) -> None:
         while self._journeys and not self.long_jump:

@@ -26,6 +26,7 @@ class Request(NamedTuple):
     speed: Speed = "auto"
     episode: int | None = None
     step: int | None = None
+    view: str | None = None
     colours: str = "256"
     theme: str = "dark"
     ascii: bool = False

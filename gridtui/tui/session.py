@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gridtui.draw.state import Exact, ViewState
 from gridtui.engine.learner import Algorithm
 from gridtui.engine.setup import Setup, configure, opening_algorithm
-from gridtui.errors import InputError
+from gridtui.errors import InputError, nearest
 from gridtui.exact import Policy, moves_of
 from gridtui.files import replacing
 from gridtui.learners import even_policy
@@ -39,6 +39,14 @@ class Session:
         first = self._first_timeline(request.world)
         self.player = Player([first], self.allowance, request.speed, playing=not request.paused)
         self._begin_with(first)
+        if request.view:
+            self._choose_first_view(request.view)
+
+    def _choose_first_view(self, view: str) -> None:
+        if view not in (views := self.frame.kind.views):
+            title = self.frame.setup.algorithm.title
+            raise InputError(f"--view {view}: {title} has no such view; {nearest(view, views)}")
+        self.choose(view=view)
 
     def open(self, world: World) -> None:
         """Begin afresh in a world."""
@@ -94,6 +102,10 @@ class Session:
     def exact(self, frame: Frame) -> Exact:
         """As far as it is known. Asking has the rest worked out."""
         return Exact.of(frame, self._solver.ask)
+
+    def wait_for_answers(self) -> bool:
+        """Whether more is known than when the last picture was drawn."""
+        return self._solver.wait()
 
     def view_state(self) -> ViewState:
         band = self.band

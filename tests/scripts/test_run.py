@@ -4,48 +4,25 @@ import os
 import random
 import signal
 import sys
-from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
 
-from gridtui.scripts.child import Script
-from gridtui.scripts.feed import AHEAD, Feed
+from gridtui.scripts.feed import AHEAD
 from gridtui.timeline.recorded import setup_of
 from gridtui.timeline.script_timeline import ScriptTimeline
 from gridtui.timeline.timeline import finish
-from gridtui.tui.app import GridApp
-from gridtui.tui.request import Request
 from gridtui.tui.screens.script import ScriptScreen
 from tests.support.runs import sum_of
-from tests.support.screen import Viewer, in_event_loop
+from tests.support.screen import in_event_loop
 from tests.support.scripts import GARBLES, LAKE, PROGRAMS, RIGHT, script
 from tests.support.snapshots import TextFile, with_colours
 from tests.support.terminal import Terminal
+from tests.support.watching import fed, running
 
 PYTHON = "--python", sys.executable
-
-
-def fed(path, **more):
-    feed = Feed(Script(str(path), sys.executable), **more)
-    assert feed.is_ready.wait(60)
-    return closing(feed)
-
-
-@asynccontextmanager
-async def running(path, size=(80, 24), **request):
-    with fed(path, first_step=AHEAD) as feed:
-        setup = setup_of(feed)
-        asked = Request(
-            setup.world, [setup.algorithm], first_screen="script", paused=True, **request
-        )
-        async with GridApp(asked).run_test(size=size) as pilot:
-            viewer = Viewer(pilot)
-            while viewer.session.player.is_jumping:
-                viewer.session.player.tick(0)
-            yield viewer
 
 
 def test_each_moment_has_the_scripts_own_table_and_score_in_either_direction(folder):

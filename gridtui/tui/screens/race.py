@@ -56,6 +56,8 @@ class RaceScreen(PlaybackScreen):
         )
         self._player.go_to_step(step)
         self._guide = AFRESH if step and session.frame.past.script else ""
+        asked_for = session.request.view if self._is_as_named else None
+        self._view = asked_for or lanes[0].frame.kind.views[0]
         score = lanes[0].setup.task.score
         self._chart = "progress" if score == "steps" else score
 
@@ -93,6 +95,7 @@ class RaceScreen(PlaybackScreen):
         session, player = self.session, self.player
         shown = replace(
             session.chosen,
+            view=self._view,
             chart=self._chart,
             cursor=None,
             guide=self._guide,
