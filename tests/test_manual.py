@@ -31,7 +31,7 @@ def run_command(line):
     program, *arguments = shlex.split(line, comments=True)
     if program == "make":
         assert re.search(rf"^{arguments[0]}:", (ROOT / "Makefile").read_text(), re.MULTILINE)
-    elif arguments and arguments[0] in PRINTING:
+    elif "--out" in arguments or (arguments and arguments[0] in PRINTING):
         result = cli(*arguments)
         assert result.exit_code == (": mistaken" in result.stdout), result.stderr
         return result.stdout

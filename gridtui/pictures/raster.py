@@ -25,7 +25,7 @@ from gridtui.pictures.cells import (
 
 LAST_FRAME_SECONDS = 2  # so that the result is seen before the film begins again
 GIF_COLOURS = 255  # one more is left for what is the same as in the frame before
-EDGE_SHARES = (0.25, 0.5, 0.75)  # of the pen's colour, in the edges of letters
+EDGE_SHARES = (1 / 3, 2 / 3)  # of the pen's colour, in the edges of letters
 
 
 def write_png(path: Path, canvas: Canvas) -> None:
