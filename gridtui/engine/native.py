@@ -12,9 +12,10 @@ from numba.extending import lower_builtin, overload_method, register_jitable
 from numpy.typing import NDArray
 
 from gridtui.engine.learner import Learner
-from gridtui.engine.loop import Loop, Stop, step_loop
+from gridtui.engine.loop import Loop, Position, Stop, step_loop
 from gridtui.engine.runs import start_run
 from gridtui.engine.setup import configure
+from gridtui.learners import Move, Settings
 from gridtui.learners.parts.kernels import COMMENTARY, KERNELS
 from gridtui.worlds import parse_world
 
@@ -89,11 +90,19 @@ def compile_loop(learner: Learner, cache_folder: Path | None) -> Loop:
 
     def loop(dynamics: Any, memory: Any, record: Any, rng: Any, *rest: Any) -> Any:
         state = rng.bit_generator.state
-        result = machine_code(dynamics, memory, record, Stream(state["state"]["state"]), *rest)
+        stream = Stream(state["state"]["state"])
+        position, settings, move, outcome = machine_code(dynamics, memory, record, stream, *rest)
         rng.bit_generator.state = state
-        return result
+        return Position(*position), Settings(*settings), Move(*move), outcome
 
     return loop
+
+
+@register_jitable(**_OPTIONS)  # type: ignore[untyped-decorator]
+def _unnamed(result: Any) -> Any:
+    """To hand back a named tuple Numba runs Python, and crashes if Ctrl+C is heard there."""
+    position, settings, move, outcome = result
+    return position[:], settings[:], move[:], outcome
 
 
 def _knowing_four_moves(advance: Loop, table: int) -> Callable[..., Any]:
@@ -114,7 +123,7 @@ def _knowing_four_moves(advance: Loop, table: int) -> Callable[..., Any]:
     ) -> Any:
         has_four = memory[table].shape[1] == memory.offered.shape[1] == record.visits.shape[1] == 4
         if has_four and dynamics.next_state.shape[1] == dynamics.reward.shape[1] == 4:
-            return advance(dynamics, memory, record, rng, at, settings, gamma, to)
-        return advance(dynamics, memory, record, rng, at, settings, gamma, to)
+            return _unnamed(advance(dynamics, memory, record, rng, at, settings, gamma, to))
+        return _unnamed(advance(dynamics, memory, record, rng, at, settings, gamma, to))
 
     return loop

@@ -3,9 +3,14 @@
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
+from gridtui.engine import compiler
+from gridtui.engine.loop import Stop
+from gridtui.engine.runs import start_run
+from tests.support.runs import setup_of
 from tests.support.terminal import GRIDTUI
 
 JOB = [GRIDTUI, "train", "corners", "--runs", "80", "--json"]  # long enough to be compiled
@@ -66,3 +71,18 @@ def test_when_numba_fails_the_learner_is_interpreted(sound, tmp_path, broken):
     printed, told = train(tmp_path / "cache", PYTHONPATH=str(tmp_path))
     assert printed == sound[1]
     assert told.startswith("gridtui: Numba failed") and told.count("\n") == 1
+
+
+def test_machine_code_runs_no_python_in_which_ctrl_c_could_be_heard():
+    setup, events = setup_of("windy", "sarsa"), []
+    loop, run = compiler.load(setup.algorithm), start_run(setup, setup.algorithm, seed=0)
+    tables = run.stage.dynamics, run.memory, run.record, run.rng
+    sys.setprofile(
+        lambda frame, event, called: events.append((event, getattr(called, "__name__", "")))
+    )
+    try:
+        loop(*tables, run.position, run.settings, 1.0, Stop(10, 10, False))
+    finally:
+        sys.setprofile(None)
+    began = next(at for at, (_, called) in enumerate(events) if called.endswith("sarsa"))
+    assert [event for event, _ in events[began : began + 2]] == ["c_call", "c_return"]
