@@ -48,6 +48,7 @@ def test_a_race_is_drawn_in_the_view_asked_for_whatever_the_terminal(folder, mon
     arguments = "race", "cliff", "--episode", 3, "--view", "visits"
     svg = saved(*arguments, out="a.svg").read_text("utf-8")
     assert "race: visits" in rows_of(svg)[0]
+    assert any(row.count("visits") == 2 for row in rows_of(svg))  # a key under each map
     monkeypatch.setenv("NO_COLOR", "1")
     monkeypatch.setenv("LC_ALL", "C")
     assert saved(*arguments, out="b.svg").read_text("utf-8") == svg
@@ -84,6 +85,13 @@ def test_a_film_ends_with_a_planner_and_rests_on_its_last_frame(folder):
         assert gif.convert("RGB").tobytes() != first.tobytes()
 
 
+def test_a_map_that_does_not_fit_is_told_of(folder):
+    for size, is_told in ("60x20", True), ("120x36", False):
+        for command in ["four-rooms"], ["race", "four-rooms"]:
+            told = cli(*command, "--size", size, "--out", "a.svg").stderr
+            assert ("only a part of the map" in told) is is_told
+
+
 def test_a_picture_waits_for_a_large_worlds_exact_answer():
     world = drawn(" ".join(["S" + "." * 29, *["." * 30] * 28, "." * 29 + "G"]))
     assert "58 steps" in str(Camera(Request(world), (80, 24)).still())
@@ -95,6 +103,7 @@ def test_a_picture_waits_for_a_large_worlds_exact_answer():
         ("windy --out a.jpg", "use .svg or .png"),
         ("windy --out missing/a.svg", "cannot be written"),
         ("windy --out a.svg --size 10x5", "from 60x20 to 400x120, not 10x5"),
+        ("--out a.svg", "needs a world"),
         ("windy --size 80x24", "add --out"),
         ("windy --out a.svg --view valeus", "did you mean values?"),
         ("windy --out a.svg --kiosk", "--kiosk writes no files"),

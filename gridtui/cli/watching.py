@@ -8,7 +8,7 @@ from pathlib import Path
 from gridtui import catalog
 from gridtui.cli.loading import world_in
 from gridtui.cli.options import Given, as_list, settings_in, variations_given
-from gridtui.cli.printing import tell
+from gridtui.cli.printing import progress_bar, tell
 from gridtui.cli.visitors import visitors_wishes
 from gridtui.detecting import detect_ascii, detect_colours
 from gridtui.engine.setup import (
@@ -28,6 +28,8 @@ def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
     allowance = KIOSK if given["kiosk"] else OWNER
     if given["size"] and given["out"] is None:
         raise InputError("--size is for a picture; add --out, or resize the terminal")
+    if given["out"] is not None and not given["world"]:
+        raise InputError("--out needs a world to draw, as in gridtui windy --out windy.png")
     if given["kiosk"]:
         if given["out"] is not None:
             raise InputError("--kiosk writes no files; leave out --out or --kiosk")
@@ -75,7 +77,10 @@ def _take_picture(request: Request, given: Given) -> None:
 
     colours = "256" if given["color"] == "auto" else given["color"]
     request = request._replace(colours=colours, ascii=given["ascii"])
-    save_picture(Path(given["out"]), request, given["size"] or (80, 24))
+    with progress_bar("Drawing") as progress:
+        shows_all = save_picture(Path(given["out"]), request, given["size"] or (80, 24), progress)
+    if not shows_all:
+        tell(f"{given['out']} shows only a part of the map; a larger --size has room for more")
 
 
 def looks_in(given: Given) -> Given:

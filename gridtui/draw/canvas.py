@@ -70,6 +70,7 @@ class Canvas:
         self.chars = [[" "] * width for _ in range(height)]
         self.inks = [[blank] * width for _ in range(height)]
         self.spots: list[Spot] = []
+        self.is_cropped = False  # it has a map that did not fit
 
     def put(self, x: int, y: int, text: str, ink: Ink, limit: int | None = None) -> int:
         """Write text, cut with … at column `limit` or the edge. Returns the column after it."""
@@ -114,6 +115,7 @@ class Canvas:
 
     def paste(self, x: int, y: int, other: "Canvas") -> None:
         end = x + other.width
+        self.is_cropped |= other.is_cropped
         for row in range(y, min(y + other.height, self.height)):
             chars, inks = self.chars[row], self.inks[row]
             chars[x:end], inks[x:end] = other.chars[row - y], other.inks[row - y]

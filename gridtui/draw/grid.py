@@ -37,6 +37,7 @@ class _Grid(Canvas):
     def __init__(self, stage: Stage, geometry: Geometry, palette: Palette) -> None:
         super().__init__(geometry.width, geometry.height, palette)
         self.stage, self.geometry = stage, geometry
+        self.is_cropped = not geometry.shows_all(stage)
         self.cells: dict[tuple[int, int], DrawnCell] = {}  # by row and column
 
     def draw_cells(self, looks: Looks) -> None:

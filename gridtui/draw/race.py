@@ -15,6 +15,7 @@ from gridtui.draw.panels import facts
 from gridtui.draw.panels.bars import draw_header, statuses
 from gridtui.draw.panels.charts import draw_run_chart
 from gridtui.draw.panels.headline import news
+from gridtui.draw.panels.legend import scale_line
 from gridtui.draw.panels.prediction import error_of
 from gridtui.draw.panels.regions import LINE_INDENT, can_have_line, under_a_line
 from gridtui.draw.panels.tasks import panels_for
@@ -154,7 +155,10 @@ _SCORES: dict[str, tuple[str, int, Callable[[Lane], float]]] = {
 
 def _draw_lanes(lanes: Sequence[Lane], shown: ViewState, surface: Surface) -> list[Canvas]:
     palette, width = surface.palette, (surface.width - 1) // len(lanes) - 1
-    captions = [_caption(lane, width, palette) for lane in lanes]
+    captions = [
+        [*_key_to_shades(lane, shown, width, palette), *_caption(lane, width, palette)]
+        for lane in lanes
+    ]
     grid_rows = surface.height - 1 - max(map(len, captions)) - max(surface.height // 5, 3)
     pictures = []
     for index, (lane, caption) in enumerate(zip(lanes, captions, strict=True)):
@@ -169,6 +173,15 @@ def _draw_lanes(lanes: Sequence[Lane], shown: ViewState, surface: Surface) -> li
         picture.write_lines(0, 1 + grid.height, caption)
         pictures.append(picture)
     return pictures
+
+
+def _key_to_shades(lane: Lane, shown: ViewState, width: int, palette: Palette) -> list[Line]:
+    """The usual view needs none: its arrows are what is compared."""
+    view = shown.view_for(lane.frame)
+    if view == lane.frame.kind.views[0] or shown.full_chart:
+        return []
+    key = scale_line(VIEWS[view](lane.frame, lane.exact.answer), width, palette)
+    return [key] if key else []
 
 
 def _with_its_end(title: str, width: int) -> str:

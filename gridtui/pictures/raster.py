@@ -1,7 +1,7 @@
 """Canvases as pixels, for PNG and GIF."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -32,8 +32,7 @@ def write_png(path: Path, canvas: Canvas) -> None:
     image_of(canvas).save(path, "PNG", optimize=True)
 
 
-def write_gif(path: Path, canvases: Iterable[Canvas], frame_seconds: float) -> None:
-    film = list(canvases)
+def write_gif(path: Path, film: list[Canvas], frame_seconds: float) -> None:
     colours = _colours_for(film)
 
     @cache

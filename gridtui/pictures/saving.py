@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gridtui.errors import InputError, install_command
 from gridtui.files import check_writable, replacing
-from gridtui.pictures.camera import FRAME_SECONDS, Camera
+from gridtui.pictures.camera import FRAME_SECONDS, Camera, Progress
 from gridtui.pictures.vector import svg_of
 from gridtui.tui.request import Request
 
@@ -13,7 +13,8 @@ FASTEST_FILM = 100_000  # steps a second
 MOST_FILMED_CELLS = 160 * 48  # every frame is in memory at once
 
 
-def save_picture(path: Path, request: Request, size: tuple[int, int]) -> None:
+def save_picture(path: Path, request: Request, size: tuple[int, int], progress: Progress) -> bool:
+    """Returns whether the whole map is in it."""
     kind = path.suffix.lower()
     if kind not in (".svg", ".png", ".gif"):
         raise InputError(f"--out {path}: use .svg or .png for one moment, or .gif for a film")
@@ -24,17 +25,19 @@ def save_picture(path: Path, request: Request, size: tuple[int, int]) -> None:
         _check_film(request, size)
     check_writable(path)
 
-    camera = Camera(request, size)
+    camera = Camera(request, size, progress)
+    canvases = list(camera.film()) if kind == ".gif" else [camera.still()]
     with replacing(path) as draft:
         if kind == ".svg":
-            draft.write_text(svg_of(camera.still()), "utf-8")
-            return
-        from gridtui.pictures.raster import write_gif, write_png
-
-        if kind == ".png":
-            write_png(draft, camera.still())
+            draft.write_text(svg_of(canvases[0]), "utf-8")
         else:
-            write_gif(draft, camera.film(), FRAME_SECONDS)
+            from gridtui.pictures.raster import write_gif, write_png
+
+            if kind == ".png":
+                write_png(draft, canvases[0])
+            else:
+                write_gif(draft, canvases, FRAME_SECONDS)
+    return not canvases[0].is_cropped
 
 
 def _check_film(request: Request, size: tuple[int, int]) -> None:

@@ -113,7 +113,7 @@ def _search(frame: Frame, is_fast: bool) -> Phrase:
     if frame.first_goal or GOAL not in frame.stage.letters or frame.path.ending == "goal":
         return ()
     if is_fast:
-        return phrase("Speeding up, while it searches for ", THE_GOAL, " by trial and error.")
+        return phrase("Hurrying on, while it searches for ", THE_GOAL, " by trial and error.")
     if frame.path.ending == "loops":
         return phrase(
             "Untried moves still look best, so ", THE_LINE, ", its plan, goes in circles."

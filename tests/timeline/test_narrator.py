@@ -25,7 +25,7 @@ def test_it_tells_the_task_the_rules_the_search_and_each_milestone_in_turn():
         "The agent  @  wants to get from S to  G  in as few steps as it can.",
         "The wind ⇡ pushes it up on each step: a cell for each small arrow.",
         "Each step costs 1. It is told none of this: it learns by trial and error.",
-        "Speeding up, while it searches for  G  by trial and error.",
+        "Hurrying on, while it searches for  G  by trial and error.",
         f"It first reached  G  after {first_episode:,} steps. Now it tries again and again.",
     ]
     assert told[5].startswith(f"Getting better: its episodes took {first_episode:,} steps at first")
