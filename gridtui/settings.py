@@ -199,7 +199,7 @@ OTHER_NAMES = {"initial_v": "initial_q"}
 COMMAND_OPTIONS = (
     *("world", "algo", "seed", "episodes", "steps", "runs", "keep_runs", "threads", "json", "out"),
     *("chart", "tables", "axis", "scale", "legend", "start", "goal", "like", "paused", "speed"),
-    *("episode", "step", "ascii", "color", "theme", "kiosk", "help"),
+    *("episode", "step", "ascii", "color", "theme", "view", "size", "kiosk", "help"),
 )
 
 # For a learner's DEFAULTS: the settings of ε-greedy choice from a table of action values.

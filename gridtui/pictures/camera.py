@@ -1,10 +1,11 @@
 """Asks the screens for their canvases, with no terminal and by a clock of its own."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.palette import palette_for
 from gridtui.errors import InputError
+from gridtui.experiment.training import Progress
 from gridtui.tui.request import Request
 from gridtui.tui.screens.playback import PlaybackScreen
 from gridtui.tui.screens.race import RaceScreen
@@ -13,8 +14,6 @@ from gridtui.tui.session import Session
 
 FRAME_SECONDS = 0.25
 FRAMES = 100
-
-Progress = Callable[[float], None]  # hears the share that is done
 
 
 class Camera:

@@ -4,8 +4,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from gridtui.errors import InputError, install_command
+from gridtui.experiment.training import Progress
 from gridtui.files import check_writable, replacing
-from gridtui.pictures.camera import FRAME_SECONDS, Camera, Progress
+from gridtui.pictures.camera import FRAME_SECONDS, Camera
 from gridtui.pictures.vector import svg_of
 from gridtui.tui.request import Request
 
