@@ -98,6 +98,8 @@ class ScriptSession(Session):
         if self._several_tables and not self._has_told_of_tables:
             return self._several_tables
         if tape.end and tape.end.fault and not self.frame.mistake:
+            if tape.end.is_ours:
+                return f"After step {tape.steps:,} gridtui cannot follow it. End goes there."
             where = f" at {place_of(tape.end.line, script)}" if tape.end.line else ""
             error = tape.end.fault.partition(":")[0]
             return f"After step {tape.steps:,} it crashes{where}: {error}. End goes there."

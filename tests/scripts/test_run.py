@@ -5,6 +5,7 @@ import random
 import signal
 import sys
 from pathlib import Path
+from textwrap import indent
 
 import numpy as np
 import psutil
@@ -70,6 +71,15 @@ def test_each_run_of_a_script_is_shown_with_its_own_rule(folder):
 def test_a_script_that_cannot_be_followed_is_refused_in_words(folder):
     with fed(script(before=GARBLES)) as feed:
         assert feed.refusal.startswith("gridtui could not follow it")
+
+
+@in_event_loop
+async def test_a_script_that_is_lost_part_way_is_not_said_to_crash(folder):
+    late = RIGHT + f"\nsteps += 1\nif steps == {AHEAD + 2000}:\n" + indent(GARBLES, "    ")
+    async with running(script(late, episodes=10**6, before="steps = 0")) as viewer:
+        while not viewer.session.feed.tape.end:
+            await viewer.pilot.pause()
+        assert "gridtui cannot follow it" in viewer.text and "crashes" not in viewer.text
 
 
 def test_a_new_row_of_a_dict_is_no_change(folder):
