@@ -11,11 +11,10 @@ from gridtui.checking.forms import RIGHT
 from gridtui.checking.futures import MAX, NEXT_MOVE
 from gridtui.checking.ledger import Ledger
 from gridtui.checking.rule import Terms
-from gridtui.checking.samples import Samples
+from gridtui.checking.samples import NEARLY_ALL, Samples
 from gridtui.checking.wording import entry_name, finding_at, in_numbers, right_line
 from gridtui.words import count, number
 
-NEARLY_ALL = 0.98
 FEWEST_CASES = 3
 _SHARED_ROWS = "it writes a whole column"
 _STALE = "Does it forget to set state = next_state after each step?"

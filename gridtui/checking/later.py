@@ -10,13 +10,12 @@ from gridtui.checking.futures import MAX, NEXT_MOVE, NEXT_STATE
 from gridtui.checking.ledger import Ledger, times_so_far
 from gridtui.checking.mistakes import gamma_given, ignored_gamma
 from gridtui.checking.rule import Reading
-from gridtui.checking.samples import Samples, snapped
+from gridtui.checking.samples import NEARLY_ALL, Samples, snapped
 from gridtui.checking.wording import apart, entry_name, finding_at, right_line
 
 MOST_SAMPLES = 400
 LONGEST_WAIT = 64  # steps, for n
 LONGEST_RETURN = 2000
-NEARLY_ALL = 0.98
 FEWEST_WRONG = 10
 
 Words = tuple[str, str]  # a mistake in full, and in brief

@@ -34,12 +34,19 @@ def in_our_order(table: Floats, venue: Venue) -> Floats:
     return ours
 
 
+def gamma_of(ledger: Ledger, reading: Reading) -> float:
+    """The one that its updates show; or else the one that it names, or the world's."""
+    return reading.gamma or next(
+        iter(ledger.constants("gamma")), ledger.recording.venue.world.gamma
+    )
+
+
 def judge(ledger: Ledger, table: Floats, reading: Reading, exploring: float | None) -> Ending:
     """`exploring` is how much it did in the end."""
     venue, moves = ledger.recording.venue, ledger.moves
     unpaid = [] if moves.reward.any() else [_no_reward(ledger)]
     stage = venue.world.stage_at(ledger.end)
-    gamma = reading.gamma or next(iter(ledger.constants("gamma")), venue.world.gamma)
+    gamma = gamma_of(ledger, reading)
     answer = answer_or_reason(stage, min(gamma, 1))
     if not isinstance(answer, Answer) or not (gamma and _is_a_policy(ledger, reading)):
         return Ending("", unpaid)

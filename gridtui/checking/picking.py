@@ -80,8 +80,13 @@ def _only_counts(ledger: Ledger) -> bool:
     return is_whole and (gains == 1).mean() > 0.3 and not (is_paid.all() and _is_like_q(ledger))
 
 
+def last_word_of(name: str) -> str:
+    """`q`, for `agent.q` or `tables['q']`."""
+    return re.split(r"[.\[]", name)[-1].strip("']")
+
+
 def _is_like_q(ledger: Ledger) -> bool:
-    words = [re.split(r"[.\[]", name)[-1].strip("']") for name in ledger.variable.names]
+    words = map(last_word_of, ledger.variable.names)
     return any(_LIKE_Q.search(word) and not _UNLIKE_Q.search(word.lower()) for word in words)
 
 

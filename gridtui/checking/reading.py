@@ -8,11 +8,10 @@ from gridtui.checking.ledger import Ledger
 from gridtui.checking.mistakes import read_rule
 from gridtui.checking.one_step import find_fit, fit_by_vote, fit_without_a_future
 from gridtui.checking.rule import Reading
-from gridtui.checking.samples import snapped
+from gridtui.checking.samples import NEARLY_ALL, snapped
 from gridtui.checking.wording import right_line
 from gridtui.words import number
 
-NEARLY_ALL = 0.98
 _WITH_A_TRACE = {"sarsa": "sarsa-lambda", "q-learning": "q-lambda", "td": "td-lambda"}
 
 

@@ -8,6 +8,7 @@ from gridtui.arrays import Flags, Floats, Ints
 from gridtui.checking.ledger import Ledger
 
 LARGEST = 1e30  # beyond this a table has diverged, and its digits tell nothing
+NEARLY_ALL = 0.98  # the share of updates that must show a pattern, for it to be the program's
 
 
 class Samples:

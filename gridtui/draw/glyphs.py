@@ -26,6 +26,8 @@ HEADS = dict(zip("↑→↓←↗↘↙↖○", "▲►▼◄↗↘↙↖○", s
 SMALL_LOOP = "○"
 
 BARS = " ▁▂▃▄▅▆▇█"
+NO_DOTS = 0x2800  # the first braille character, to which the bits of its dots are added
+BRAILLE = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))  # [column][row]
 BAND = "░"
 LEVEL = "┄"
 MARK = "┊"

@@ -14,8 +14,6 @@ from gridtui.draw.canvas import Canvas, Span
 from gridtui.draw.palette import Ink, Palette
 from gridtui.judging.scores import DIVERGED
 
-_NO_DOTS = 0x2800
-_BRAILLE = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))  # [column][row]
 _SERIES_MARKS = "*o+x#%&@."  # tell curves apart without colour or Braille; the last is REFERENCE
 
 Dots = dict[tuple[int, int], int]  # by a character's column and row
@@ -64,7 +62,7 @@ class Plot(Canvas):
         column, share = self.column_at(level.since), self.axes.up(level.value)
         glyph = level_glyph(is_under_bars)
         if not (is_under_bars or self.palette.ascii):  # as finely placed as the curves are
-            glyph = chr(_NO_DOTS + _BRAILLE[0][row_at(share, 4 * self.height) % 4])
+            glyph = chr(glyphs.NO_DOTS + glyphs.BRAILLE[0][row_at(share, 4 * self.height) % 4])
         self.put(
             column, row_at(share, self.height), glyph * (self.width - column), self.palette.text
         )
@@ -100,7 +98,9 @@ class Plot(Canvas):
             # Where curves share a character, keep the dots of both, and let the colours take turns.
             is_others_turn = (column, row) in self._curves and column % 2 == 1
             both = self._curves[column, row] = bits | self._curves.get((column, row), 0)
-            glyph = chr(_NO_DOTS + both) if dotted else _SERIES_MARKS[index % len(_SERIES_MARKS)]
+            glyph = (
+                chr(glyphs.NO_DOTS + both) if dotted else _SERIES_MARKS[index % len(_SERIES_MARKS)]
+            )
             if self.chars[row][column] not in signs:
                 self.put(column, row, glyph, self.inks[row][column] if is_others_turn else ink)
         end = int(np.flatnonzero(~is_over).max(initial=0))
@@ -122,7 +122,7 @@ class Plot(Canvas):
                 ]
         ink = self.palette.bands[index % len(self.palette.bands)]
         for (column, row), bits in _as_dots(points, across, down).items():
-            self.put(column, row, glyphs.BAND if down == 1 else chr(_NO_DOTS + bits), ink)
+            self.put(column, row, glyphs.BAND if down == 1 else chr(glyphs.NO_DOTS + bits), ink)
 
     def draw_marks(self, marks: Sequence[tuple[float, str]]) -> None:
         texts = {self.column_at(x): text for x, text in marks}  # the last for each column
@@ -165,7 +165,7 @@ def _as_dots(
     dots: Dots = {}
     for column, row in points:
         place = column // across, row // down
-        dots[place] = dots.get(place, 0) | _BRAILLE[column % across][row % down]
+        dots[place] = dots.get(place, 0) | glyphs.BRAILLE[column % across][row % down]
     return dots
 
 

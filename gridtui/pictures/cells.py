@@ -4,6 +4,8 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from gridtui.draw import glyphs
+from gridtui.draw.canvas import Canvas
 from gridtui.draw.contrast import rgb_of
 from gridtui.draw.palette import Ink
 
@@ -11,10 +13,7 @@ WIDTH, HEIGHT, MARGIN = 10, 20, 8  # pixels
 FONT_SIZE, BASELINE = 16.6, 16  # a monospaced letter is about 0.6 of its size wide
 OWN_PEN, OWN_PAPER = "#dddddd", "#101010"  # where a palette leaves them to the terminal
 
-EIGHTHS = " ▁▂▃▄▅▆▇█"
 SHADES = " ░▒▓"
-BRAILLE = range(0x2800, 0x2900)
-DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]  # by braille's bits
 # A line's place in these tells the sides that it runs to: 1 up, 2 right, 4 down and 8 left.
 LIGHT, HEAVY, DOUBLE = " ╵╶└╷│┌├╴┘─┴┐┤┬┼", " ╹╺┗╻┃┏┣╸┛━┻┓┫┳╋", "   ╚ ║╔╠ ╝═╩╗╣╦╬"
 
@@ -30,6 +29,16 @@ class Box(NamedTuple):
 UNDERLINE = Box(0, HEIGHT - 2, WIDTH, 1)
 
 
+def size_of(canvas: Canvas) -> tuple[int, int]:
+    return canvas.width * WIDTH + 2 * MARGIN, canvas.height * HEIGHT + 2 * MARGIN
+
+
+def boxes_in(char: str, ink: Ink) -> list[Box]:
+    """All of a cell that is not left to the font."""
+    underline = [UNDERLINE] if ink.underline else []
+    return [*(boxes_of(char) or ()), *underline]
+
+
 @cache
 def colours_of(ink: Ink) -> tuple[str, str]:
     """Of the pen and of the paper, as #rrggbb."""
@@ -43,14 +52,14 @@ def boxes_of(char: str) -> list[Box] | None:
     """None, for a character that is left to the font. A font's own lines would not meet."""
     if len(char) != 1 or char == " ":
         return None
-    if char in EIGHTHS:
-        height = HEIGHT * EIGHTHS.index(char) // 8
+    if char in glyphs.BARS:
+        height = HEIGHT * glyphs.BARS.index(char) // 8
         return [Box(0, HEIGHT - height, WIDTH, height)]
     if char in SHADES:
         return _speckles(SHADES.index(char))
-    if ord(char) in BRAILLE:
-        raised = (dot for bit, dot in enumerate(DOTS) if ord(char) >> bit & 1)
-        return [Box(1 + 5 * column, 1 + 5 * row, 3, 3) for column, row in raised]
+    if (dots := ord(char) - glyphs.NO_DOTS) in range(256):
+        places = product(range(2), range(4))
+        return [Box(1 + 5 * x, 1 + 5 * y, 3, 3) for x, y in places if dots & glyphs.BRAILLE[x][y]]
     if char in DOUBLE:
         gaps = (box._replace(is_gap=True) for box in _arms(DOUBLE.index(char), 2))
         return [*_arms(DOUBLE.index(char), 6), *gaps]

@@ -17,10 +17,11 @@ from gridtui.pictures.cells import (
     FONT_SIZE,
     HEIGHT,
     MARGIN,
-    UNDERLINE,
     WIDTH,
+    boxes_in,
     boxes_of,
     colours_of,
+    size_of,
 )
 
 LAST_FRAME_SECONDS = 2  # so that the result is seen before the film begins again
@@ -50,8 +51,7 @@ def image_of(canvas: Canvas) -> Image.Image:
 
 
 def _tiled(canvas: Canvas, tile: Callable[[str, Ink], Image.Image]) -> Image.Image:
-    size = canvas.width * WIDTH + 2 * MARGIN, canvas.height * HEIGHT + 2 * MARGIN
-    image = tile(" ", Ink(bg=canvas.palette.paper)).resize(size)
+    image = tile(" ", Ink(bg=canvas.palette.paper)).resize(size_of(canvas))
     for y, row in enumerate(zip(canvas.chars, canvas.inks, strict=True)):
         for x, (char, ink) in enumerate(zip(*row, strict=True)):
             if char:  # else it is the second half of a wide one
@@ -76,10 +76,9 @@ def _colours_for(film: list[Canvas]) -> Image.Image:
 def _tile(char: str, ink: Ink) -> Image.Image:
     pen, paper = colours_of(ink)
     tile = Image.new("RGB", (WIDTH * max(cell_len(char), 1), HEIGHT), paper)
-    if (boxes := boxes_of(char)) is None:
+    if boxes_of(char) is None:
         ImageDraw.Draw(tile).text((0, BASELINE), char, pen, _font(ink.bold), anchor="ls")
-    underline = [UNDERLINE] if ink.underline else []
-    for x, y, width, height, is_gap in [*(boxes or ()), *underline]:
+    for x, y, width, height, is_gap in boxes_in(char, ink):
         tile.paste(paper if is_gap else pen, (x, y, x + width, y + height))
     return tile
 

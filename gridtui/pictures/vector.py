@@ -12,28 +12,30 @@ from gridtui.pictures.cells import (
     FONT_SIZE,
     HEIGHT,
     MARGIN,
-    UNDERLINE,
     WIDTH,
     Box,
+    boxes_in,
     boxes_of,
     colours_of,
+    size_of,
 )
 
 FONTS = "'DejaVu Sans Mono', Menlo, Consolas, monospace"
 
 
 def svg_of(canvas: Canvas) -> str:
-    width, height = canvas.width * WIDTH + 2 * MARGIN, canvas.height * HEIGHT + 2 * MARGIN
+    width, height = size_of(canvas)
     _, paper = colours_of(Ink(bg=canvas.palette.paper))
     rows = range(canvas.height)
+    shapes = [one for y in rows for one in _shapes(canvas, y)]
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="{-MARGIN} {-MARGIN} {width} {height}">',
         '<g shape-rendering="crispEdges">',
         *_paths([(paper, Box(-MARGIN, -MARGIN, width, height))]),
         *_paths(one for y in rows for one in _grounds(canvas, y) if one[0] != paper),
-        *_paths(one for y in rows for one in _shapes(canvas, y) if not one[1].is_gap),
-        *_paths(one for y in rows for one in _shapes(canvas, y) if one[1].is_gap),
+        *_paths((colour, box) for colour, box in shapes if not box.is_gap),
+        *_paths((colour, box) for colour, box in shapes if box.is_gap),
         f'</g><g font-family="{FONTS}" font-size="{FONT_SIZE}">',
         *(_text(canvas, y) for y in rows),
         "</g></svg>",
@@ -60,8 +62,7 @@ def _grounds(canvas: Canvas, y: int) -> Iterator[tuple[str, Box]]:
 def _shapes(canvas: Canvas, y: int) -> Iterator[tuple[str, Box]]:
     for x, (char, ink) in enumerate(zip(canvas.chars[y], canvas.inks[y], strict=True)):
         pen, paper = colours_of(ink)
-        underline = [UNDERLINE] if ink.underline else []
-        for box in [*(boxes_of(char) or ()), *underline]:
+        for box in boxes_in(char, ink):
             placed = box._replace(x=x * WIDTH + box.x, y=y * HEIGHT + box.y)
             yield paper if box.is_gap else pen, placed
 

@@ -11,6 +11,7 @@ AHEAD = 20_000  # steps; then the pipe fills, and the script waits
 TAPE_BYTES = 64 * 2**20
 TELLING_STEPS = 3000  # from its first update on
 IMPATIENCE_SECONDS = 1.5  # after which a slow script is looked at anyway
+WAIT_SECONDS = 0.002
 MOST_DIAGNOSED = 400_000  # steps
 
 
@@ -48,9 +49,10 @@ class Feed:
             self._wanted = max(self._wanted, step)
             self._changed.notify_all()
 
-    def wait_for(self, step: int, seconds: float) -> None:
+    def wait_for(self, step: int) -> None:
+        """Only for a moment, so that keys are still answered."""
         with self._changed:
-            self._changed.wait_for(lambda: self.steps_ready >= step or self.tape.end, seconds)
+            self._changed.wait_for(lambda: self.steps_ready >= step or self.tape.end, WAIT_SECONDS)
 
     def close(self) -> None:
         self.is_closed = True

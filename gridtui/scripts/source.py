@@ -7,6 +7,7 @@ from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
 
+from gridtui.checking.picking import last_word_of
 from gridtui.engine.source_kinds import imported_by, parsed
 from gridtui.errors import InputError
 from gridtui.files import MAX_FILE_BYTES
@@ -52,7 +53,7 @@ def programs_in(folder: Path) -> Iterator[Path]:
 def lines_that_update(text: str, tables: Sequence[str]) -> tuple[tuple[int, str], ...]:
     """Those that assign a sum to an entry; of one of these tables, if there are any such."""
     nodes = list(ast.walk(parsed(text)))
-    names = {re.split(r"[.\[]", name)[-1].strip("']").lower() for name in tables}
+    names = {last_word_of(name).lower() for name in tables}
     updates = [(node, written) for node in nodes if (written := _entry_written(node))]
     named = [node for node, written in updates if names & set(re.findall(r"\w+", written.lower()))]
     found = named or [node for node, _ in updates]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from gridtui.checking.outcome import gamma_of
 from gridtui.checking.picking import Examined
 from gridtui.checking.recording import Venue
 from gridtui.engine.learner import Algorithm, plain_rule
@@ -34,8 +35,7 @@ def setup_of(feed: Feed) -> Setup:
     assert feed.insight and feed.insight.shown
     shown = feed.insight.shown
     ledger, venue = shown.ledger, shown.ledger.recording.venue
-    gamma = shown.reading.gamma or next(iter(ledger.constants("gamma")), venue.world.gamma)
-    gamma = min(max(gamma, 0), 1)
+    gamma = min(max(gamma_of(ledger, shown.reading), 0), 1)
     predicts = ledger.width == 1 and venue.world.stages[0].has_map and _moves_at_random(shown)
     if ledger.width == 1 and not predicts and venue.world.stages[0].has_rules:
         # The true values of its policy are not known.

@@ -7,8 +7,6 @@ from gridtui.timeline.frame import STEPS_ALOUD
 from gridtui.timeline.recorded import Recorded
 from gridtui.timeline.timeline import Journey, Timeline
 
-WAIT_SECONDS = 0.002
-
 
 class ScriptTimeline(Timeline):
     def __init__(self, setup: Setup) -> None:
@@ -32,7 +30,7 @@ class ScriptTimeline(Timeline):
             yield from self._hurry(step - STEPS_ALOUD, NEVER)
         while step > self.steps_ready and not self.feed.tape.end:
             self.feed.keep_ahead_of(self._head.step)
-            self.feed.wait_for(step, WAIT_SECONDS)
+            self.feed.wait_for(step)
             yield
         yield from super()._reach(min(step, self.steps_ready))
 
@@ -42,7 +40,7 @@ class ScriptTimeline(Timeline):
         while not feed.tape.end:
             yield from self._hurry(self.steps_ready - STEPS_ALOUD, NEVER)
             feed.keep_ahead_of(self._head.step)
-            feed.wait_for(NEVER, WAIT_SECONDS)
+            feed.wait_for(NEVER)
             if feed.tape.has_stalled and feed.is_reading:
                 return
             yield

@@ -23,7 +23,6 @@ from gridtui.timeline.script_account import ScriptAccount, ScriptOpening, rule_o
 from gridtui.timeline.script_narrator import kind_for
 from gridtui.worlds import Stage
 
-WAIT_SECONDS = 0.002  # for a script that is behind
 FORBIDDEN = -1e9  # shown for a move that a script marks with −inf or nan
 
 
@@ -81,7 +80,7 @@ class WatchedScript:
     def hurry(self, step: int, episodes: int) -> None:
         self._aloud, now = (), self._position
         self._feed.keep_ahead_of(now.step)
-        self._feed.wait_for(now.step + 1, WAIT_SECONDS)
+        self._feed.wait_for(now.step + 1)
         if (step := min(step, self._feed.steps_ready)) > now.step:
             self._play(*self._stretch(step, episodes - now.episodes))
 
