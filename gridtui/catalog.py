@@ -32,6 +32,16 @@ COURSE = {
 }
 WORLDS = tuple(chain(*COURSE.values()))
 
+# Each is the file of that name in gridtui/lessons/builtin, and builds on those before it.
+LESSONS = (
+    *("first-steps", "values", "prediction", "windy", "cliff"),
+    *("exploring", "traces", "planning", "bias"),
+)
+
+
+def lesson_file(name: str) -> Path:
+    return _PACKAGE / "lessons" / "builtin" / f"{name}.toml"
+
 
 def source_file(name: str) -> Path:
     """Where a built-in world, learner or planner is written."""

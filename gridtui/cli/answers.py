@@ -57,8 +57,11 @@ def _print_record(record: dict[str, object], run: PlannerRun) -> None:
 
 
 def print_catalog(given: Given) -> None:
+    from gridtui.lessons.reading import load_lesson
+
     page = page_for(given)
     sections = {
+        "Lessons": {name: load_lesson(name).teaches for name in catalog.LESSONS},
         "Worlds": {name: load_world(name).spec.teaches for name in catalog.WORLDS},
         "Learners": {name: built_in(name).summary for name in catalog.LEARNERS},
         "Planners": {name: built_in(name).summary for name in catalog.PLANNERS},

@@ -36,7 +36,8 @@ def gridtui() -> None:
 
     \b
     Examples:
-      gridtui                             pick a world from the gallery
+      gridtui                             pick a lesson or a world from the gallery
+      gridtui lesson first-steps          begin here, if the subject is new to you
       gridtui windy                       watch Sarsa learn; ? lists the keys
       gridtui maze --algo q-learning --paused
       gridtui race cliff                  two learners, side by side
@@ -91,6 +92,23 @@ def race(**given: Any) -> None:
     from gridtui.cli.watching import open_screen
 
     open_screen(given, given["algo"], racing=True)
+
+
+@gridtui.command(params=options.lesson())
+def lesson(**given: Any) -> None:
+    """Take a lesson, or play a demo that you kept with k and K.
+
+    NAME is a built-in lesson or a file. PageDown and PageUp move between its scenes.
+
+    \b
+    Examples:
+      gridtui lesson first-steps
+      gridtui lesson cliff --scene 4 --theme light --out slide.svg
+      gridtui lesson demo.toml --out demo.gif
+    """
+    from gridtui.cli.lessons import play_lesson
+
+    play_lesson(given)
 
 
 @gridtui.command(
@@ -215,7 +233,7 @@ def check(**given: Any) -> None:
 
 @gridtui.command("list", params=options.look())
 def list_built_ins(**given: Any) -> None:
-    """List the worlds and learners."""
+    """List the lessons, worlds and learners."""
     from gridtui.cli.answers import print_catalog
 
     print_catalog(given)
@@ -224,22 +242,26 @@ def list_built_ins(**given: Any) -> None:
 @gridtui.command(
     params=[
         options.built_in_name(),
+        click.Option(["--lesson"], is_flag=True, help="The lesson, where a world has its name."),
         click.Option(["--out"], metavar="FILE", type=click.Path(), help="Write it to a new file."),
     ]
 )
-def show(name: str, out: str | None) -> None:
-    """Print a built-in world or learner, to start your own from.
+def show(name: str, lesson: bool, out: str | None) -> None:
+    """Print a built-in world, learner or lesson, to start your own from.
 
     \b
     Examples:
       gridtui show cliff --out mine.toml
       gridtui show sarsa --out mine.py
+      gridtui show cliff --lesson --out lecture.toml
     """
-    names = catalog.WORLDS + catalog.ALGORITHMS
-    if name.lower() not in names:
-        fix = nearest(name, names, "see gridtui list")
-        raise InputError(f"{name}: there is no such built-in world or learner; {fix}")
-    source = catalog.source_file(name.lower()).read_bytes()
+    others = () if lesson else catalog.WORLDS + catalog.ALGORITHMS
+    if name.lower() not in others + catalog.LESSONS:
+        fix = nearest(name, others + catalog.LESSONS, "see gridtui list")
+        what = "lesson" if lesson else "world, learner or lesson"
+        raise InputError(f"{name}: there is no such built-in {what}; {fix}")
+    file_of = catalog.source_file if name.lower() in others else catalog.lesson_file
+    source = file_of(name.lower()).read_bytes()
     if out is None:
         click.echo(source, nl=False)
     else:

@@ -25,6 +25,8 @@ class WatchByDefault(click.Group):
             first = args[0]
             is_world = first.lower() in catalog.WORLDS or os.path.lexists(first)
             if not (is_world or first.startswith("-") or ctx.resilient_parsing):
+                if first.lower() in catalog.LESSONS:
+                    raise InputError(f"{first} is a lesson; take it with gridtui lesson {first}")
                 names = (*catalog.WORLDS, *self.commands)
                 fix = nearest(first, names, "check the path, or see gridtui list")
                 raise InputError(f"{first}: there is no such world, file or command; {fix}")

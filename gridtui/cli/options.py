@@ -19,6 +19,7 @@ from gridtui.settings import (
     STEPS,
     THREADS,
     Kind,
+    between,
     flag,
     split_values,
 )
@@ -74,7 +75,8 @@ def map_reading() -> list[click.Parameter]:
 
 
 def built_in_name() -> click.Parameter:
-    return click.Argument(["name"], shell_complete=_completing(catalog.WORLDS + catalog.ALGORITHMS))
+    names = dict.fromkeys(catalog.WORLDS + catalog.ALGORITHMS + catalog.LESSONS)
+    return click.Argument(["name"], shell_complete=_completing(names))
 
 
 def algo(text: str, many: bool = False) -> click.Parameter:
@@ -163,16 +165,30 @@ class Size(click.ParamType[tuple[int, int]]):
         return width, height
 
 
-def watching() -> list[click.Parameter]:
+def _showing() -> list[click.Parameter]:
     kiosk = "For untrusted visitors: no files, capped."
     out = "Draw it to a file instead: .svg or .png for one moment, .gif for a film."
     size = "Of that picture, in characters.  [default: 80x24]"
     return [
-        *playing(),
-        click.Option(["--view"], metavar="NAME", help="What the cells show, such as values."),
         click.Option(["--out"], metavar="FILE", type=click.Path(), help=out),
         click.Option(["--size"], metavar="120x36", type=Size(), help=size),
         click.Option(["--kiosk"], is_flag=True, help=kiosk),
+    ]
+
+
+def watching() -> list[click.Parameter]:
+    view = click.Option(["--view"], metavar="NAME", help="What the cells show, such as values.")
+    return [*playing(), view, *_showing()]
+
+
+def lesson() -> list[click.Parameter]:
+    return [
+        click.Argument(["name"], required=False, shell_complete=_completing(catalog.LESSONS)),
+        checked("--scene", between(1, 10**6, whole=True), "Open at this scene, or draw it."),
+        click.Option(["--answer"], is_flag=True, help="Draw a question's answer instead."),
+        click.Option(["--paused"], is_flag=True, help="Jump to each scene; never play up to it."),
+        *look(),
+        *_showing(),
     ]
 
 

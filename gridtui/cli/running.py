@@ -35,7 +35,7 @@ def run_script(given: Given) -> None:
     script = Script(
         path, python_for(given["python"]), given["arguments"], given["seed"], given["table"]
     )
-    check_terminal(f"gridtui check {path}")
+    check_terminal(f"for a printed report, use gridtui check {path}")
 
     with closing(Feed(script, given["step"] or 0)) as feed:
         from gridtui.tui.launch import launch  # while the script starts

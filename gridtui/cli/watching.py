@@ -26,15 +26,11 @@ from gridtui.tui.request import FirstScreen, Request
 
 def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
     allowance = KIOSK if given["kiosk"] else OWNER
-    if given["size"] and given["out"] is None:
-        raise InputError("--size is for a picture; add --out, or resize the terminal")
     if given["out"] is not None and not given["world"]:
         raise InputError("--out needs a world to draw, as in gridtui windy --out windy.png")
+    given = checked_for_the_screen(given)
     if given["kiosk"]:
-        if given["out"] is not None:
-            raise InputError("--kiosk writes no files; leave out --out or --kiosk")
         _check_built_in(given, names)
-        given = {**given, **visitors_wishes(os.environ.get("SSH_ORIGINAL_COMMAND", ""))}
     world = world_in(given, otherwise=catalog.WORLDS[0])
     if racing:
         from gridtui.cli.racing import racers_for, shared_by
@@ -62,10 +58,26 @@ def open_screen(given: Given, names: Sequence[str], racing: bool) -> None:
         allowance=allowance,
         **looks_in(given),
     )
+    show(request, given, instead=f"for a printed report, use gridtui train {world.name}")
+
+
+def checked_for_the_screen(given: Given) -> Given:
+    """With the wishes of a kiosk's visitor."""
+    if given["size"] and given["out"] is None:
+        raise InputError("--size is for a picture; add --out, or resize the terminal")
+    if not given["kiosk"]:
+        return given
+    if given["out"] is not None:
+        raise InputError("--kiosk writes no files; leave out --out or --kiosk")
+    return {**given, **visitors_wishes(os.environ.get("SSH_ORIGINAL_COMMAND", ""))}
+
+
+def show(request: Request, given: Given, instead: str) -> None:
+    """`instead` says what to do without a terminal."""
     if given["out"] is not None:
         _take_picture(request, given)
         return
-    check_terminal(f"gridtui train {world.name}")
+    check_terminal(instead)
     from gridtui.tui.launch import launch
 
     launch(request, tell)
@@ -78,7 +90,8 @@ def _take_picture(request: Request, given: Given) -> None:
     colours = "256" if given["color"] == "auto" else given["color"]
     request = request._replace(colours=colours, ascii=given["ascii"])
     with progress_bar("Drawing") as progress:
-        shows_all = save_picture(Path(given["out"]), request, given["size"] or (80, 24), progress)
+        path, size = Path(given["out"]), given["size"] or (80, 24)
+        shows_all = save_picture(path, request, size, progress, given.get("answer", False))
     if not shows_all:
         tell(f"{given['out']} shows only a part of the map; a larger --size has room for more")
 
@@ -88,8 +101,15 @@ def looks_in(given: Given) -> Given:
     if given["episode"] and given["step"]:
         raise InputError("--episode and --step both say where to open; give one of them")
     return {
-        **{name: given[name] for name in ("speed", "episode", "step", "theme")},
+        **{name: given[name] for name in ("speed", "episode", "step")},
         "paused": given["paused"] or bool(given["step"]),
+        **colours_in(given),
+    }
+
+
+def colours_in(given: Given) -> Given:
+    return {
+        "theme": given["theme"],
         "colours": detect_colours() if given["color"] == "auto" else given["color"],
         "ascii": given["ascii"] or detect_ascii(),
     }
@@ -106,8 +126,7 @@ def _check_built_in(given: Given, learners: Sequence[str]) -> None:
         raise InputError(f"{strangers[0]} is not built in, and --kiosk opens no files; {fix}")
 
 
-def check_terminal(command: str) -> None:
-    instead = f"for a printed report, use {command}"
+def check_terminal(instead: str) -> None:
     if not (os.isatty(0) and sys.stdout.isatty()):
         raise InputError(f"watching needs a terminal (over SSH, add -t); {instead}")
     if os.environ.get("TERM", "").lower() in ("dumb", "unknown"):

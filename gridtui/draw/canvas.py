@@ -37,7 +37,7 @@ class Spot(NamedTuple):
 
 
 def inked(words: Phrase, palette: Palette) -> list[Span]:
-    return [(text, getattr(palette, role)) for text, role in words]
+    return [(part.text, getattr(palette, part.role)) for part in words]
 
 
 def width_of(line: Line) -> int:

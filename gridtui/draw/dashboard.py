@@ -1,30 +1,31 @@
 """The main screen: the headline, the grid, the panel beside it, the story and the chart."""
 
-from collections.abc import Iterator
+import math
 from functools import cached_property
 
+import numpy as np
 from msgspec import Struct
 
 from gridtui.draw.canvas import Button, Canvas, Line, Surface
 from gridtui.draw.grid import draw_grid
 from gridtui.draw.marks import Marks, Route, marks_of
-from gridtui.draw.panels import facts, legend
+from gridtui.draw.panels import facts
 from gridtui.draw.panels.bars import draw_header, learner_tabs, statuses
 from gridtui.draw.panels.charts import draw_run_chart
 from gridtui.draw.panels.headline import headline, news
-from gridtui.draw.panels.regions import Regions, divide
-from gridtui.draw.panels.story import landings, story
-from gridtui.draw.panels.table import last_updates
+from gridtui.draw.panels.regions import Needs, Regions, divide
+from gridtui.draw.panels.side import SidePanel
+from gridtui.draw.panels.story import event_line, landings, story
 from gridtui.draw.panels.tasks import panels_for
+from gridtui.draw.slide import EVERY_PART, caption_lines, draw_caption
 from gridtui.draw.state import Exact, ViewState
 from gridtui.draw.text import pack, stack, wrap
 from gridtui.draw.views import ROOM_FOR_DIGITS, VIEWS, Layer
 from gridtui.judging import trace_path
 from gridtui.learners import NONE
 from gridtui.timeline import Frame
-from gridtui.timeline.frame import STEPS_ALOUD, WorkedUpdate
+from gridtui.timeline.frame import WorkedUpdate
 
-WIDEST_TEXT = 38  # in the panel
 LEAST_SECOND_CHART = 7  # rows
 
 
@@ -46,8 +47,12 @@ def draw_top(frame: Frame, shown: ViewState, surface: Surface) -> Canvas:
     """A canvas with only the header on it."""
     canvas, palette = surface.blank(), surface.palette
     badge = [(" ", palette.text), (f" {shown.mode} ", palette.cursor)] if shown.mode else []
-    tabs = [[*form, *badge] for form in learner_tabs(frame, palette)]
-    status = statuses(frame, shown.transport, palette)
+    place = [(f"  {shown.slide.place}", palette.strong)] if shown.slide.place else []
+    forms = learner_tabs(frame, palette)
+    if shown.slide.is_led:  # only the learner that the scene is about
+        forms = [[(f" {shown.slide.title or frame.setup.algorithm.title} ", palette.chosen)]]
+    tabs = [[*form, *badge, *place] for form in forms] + [place] * bool(place)
+    status = statuses(frame, shown, palette)
     canvas.paste(0, 0, draw_header(frame.setup.world.title, tabs, status, surface))
     return canvas
 
@@ -63,7 +68,7 @@ def draw_foot(
         line = [*key, (Button("printed: ", "printed"), palette.faint), (newest, palette.text)]
         canvas.write(1, y, line, limit=1 + width)
         y += 1
-    if (rows := canvas.height - 1 - y) >= 2:
+    if (rows := canvas.height - 1 - y) >= 2 and shown.slide.shows("chart"):
         name, room = shown.chart_for(frame), Surface(width, rows, palette)
         canvas.paste(1, y, draw_run_chart(name, frame.kind.charts, [frame], [exact], shown, room))
 
@@ -78,7 +83,10 @@ class _Dashboard(Struct, eq=False, dict=True):
 
     @cached_property
     def _view(self) -> Layer:
-        return VIEWS[self.shown.view_for(self.frame)](self.frame, self.exact.answer)
+        layer = VIEWS[self.shown.view_for(self.frame)](self.frame, self.exact.answer)
+        if not self.shown.slide.shows("values"):  # the bare world
+            return Layer("", layer.scale, np.full_like(layer.heat, math.nan))
+        return layer
 
     @cached_property
     def layer(self) -> Layer:
@@ -91,15 +99,28 @@ class _Dashboard(Struct, eq=False, dict=True):
 
     @cached_property
     def regions(self) -> Regions:
-        frame, cursor, (width, height, _) = self.frame, self.shown.cursor, self.surface
-        focus = frame.focus if cursor is None else (cursor,)
-        room = ROOM_FOR_DIGITS if self._view.has_numbers else 1
-        has_line = panels_for(frame).has_value_line
-        return divide(width, height, frame.stage, focus, room, frame.has_asides, has_line)
+        frame, subject, (width, height, _) = self.frame, self.shown.subject, self.surface
+        needs = Needs(
+            room=ROOM_FOR_DIGITS if self._view.has_numbers else 1,
+            has_asides=frame.has_asides,
+            wants_line=panels_for(frame).has_value_line and self.shown.slide.shows("values"),
+            caption_rows=len(self.caption),
+            parts=self.shown.slide.parts,
+        )
+        focus = frame.focus if subject is None else (subject,)
+        return divide(width, height, frame.stage, focus, needs)
+
+    @cached_property
+    def caption(self) -> list[Line]:
+        return caption_lines(self.shown.slide, self.surface)
 
     @cached_property
     def worked(self) -> WorkedUpdate | None:
-        return self.frame.account.worked_update(self.frame, self.shown.cursor)
+        slide = self.shown.slide
+        if not slide.shows("working"):
+            return None
+        worked = self.frame.account.worked_update(self.frame, self.shown.subject)
+        return slide.marked(worked) if worked and slide.is_led else worked
 
     @cached_property
     def inspected(self) -> tuple[int, int] | None:
@@ -117,8 +138,9 @@ class _Dashboard(Struct, eq=False, dict=True):
         if shown.full_chart and not shown.mode:
             lines = pack(facts.counts(frame, self.text_width, canvas.palette), self.text_width)
             lines += wrap(news(shown, canvas.palette), self.text_width)
-            canvas.write_lines(1, 1, lines)
-            chart_y, width = len(lines) + 1, self.text_width
+            draw_caption(canvas, 1, self.caption)
+            canvas.write_lines(1, 1 + len(self.caption), lines)
+            chart_y, width = 1 + len(self.caption) + len(lines), self.text_width
         else:
             chart_y, width = self._draw_all_but_the_chart(canvas), self.regions.chart_width
         draw_foot(canvas, chart_y, width, frame, self.exact, shown)
@@ -132,7 +154,8 @@ class _Dashboard(Struct, eq=False, dict=True):
         if rows := regions.line_rows:
             from gridtui.draw.corridor import draw_value_line
 
-            x, line = draw_value_line(frame, self.exact.answer, regions.geometry, rows, palette)
+            answer = self.exact.answer if self.shown.slide.shows("truth") else None
+            x, line = draw_value_line(frame, answer, regions.geometry, rows, palette)
             canvas.paste(regions.grid_x + x, regions.grid_y - rows, line)
         self._draw_panel(canvas)
 
@@ -142,27 +165,37 @@ class _Dashboard(Struct, eq=False, dict=True):
             lines = wrap(words, regions.chart_width)[: canvas.height - 1 - regions.story_y]
             canvas.write_lines(1, regions.story_y, lines)
             return max(regions.chart_y, regions.story_y + len(lines))
-        canvas.write_lines(1, regions.headline_y, lines[: regions.headline_rows])
-        size = regions.chart_width, regions.story_rows
-        lines = story(frame, self.worked, self._remark(), *size, palette)
-        canvas.write_lines(1, regions.story_y, lines)
+        if self.caption and not news(self.shown, palette):
+            draw_caption(canvas, regions.headline_y, self.caption)
+        elif not self.shown.slide.withheld:  # the narrator knows the answer
+            canvas.write_lines(1, regions.headline_y, lines[: regions.headline_rows])
+        canvas.write_lines(1, regions.story_y, self._story())
         return regions.chart_y
+
+    def _story(self) -> list[Line]:
+        frame, slide, palette = self.frame, self.shown.slide, self.surface.palette
+        width, rows = self.regions.chart_width, self.regions.story_rows
+        if slide.shows("working"):
+            remark = [] if slide.has_blanks else self._remark()
+            return story(frame, self.worked, remark, width, rows, palette)
+        return [event_line(frame, None, width, palette)] if slide.shows("move") else []
 
     @cached_property
     def marks(self) -> Marks:
         frame, shown, layer, answer = self.frame, self.shown, self.layer, self.exact.answer
         marks = marks_of(frame, self.worked)._replace(
-            cursor=shown.cursor, to_come=shown.tiles_to_come
+            cursor=shown.cursor, to_come=shown.tiles_to_come, pointed=shown.slide.cells
         )
         if layer.is_optimal and answer and shown.shows_policy:
             route = Route(trace_path(frame.stage, answer.route), answer.route, is_optimal=True)
             marks = marks._replace(route=route, earlier_path=())
         elif not shown.shows_policy or layer.has_numbers:
             marks = marks._replace(route=None, earlier_path=())
-        if (
-            shown.view_for(frame) == frame.kind.views[0]
-        ):  # in the others, the scale must hold for every cell
+        # In the other views, the scale must hold for every cell.
+        if shown.view_for(frame) == frame.kind.views[0] and shown.slide.shows("working"):
             marks = marks._replace(glow=frame.aside.glow, tags=frame.aside.tags)
+        if not shown.slide.shows("values"):
+            marks = marks._replace(route=None, earlier_path=())
         if layer.caption or layer.has_numbers:
             marks = marks._replace(trail=(), tags={})
         if layer.is_true:
@@ -187,59 +220,13 @@ class _Dashboard(Struct, eq=False, dict=True):
         return [(frame.account.remark(frame), palette.faint)]
 
     def _draw_panel(self, canvas: Canvas) -> None:
-        regions = self.regions
-        lines = stack(self._sections(), regions.panel_rows)
+        frame, exact, shown, regions = self.frame, self.exact, self.shown, self.regions
+        about = self.layer, self.marks, self.worked, self.inspected
+        panel = SidePanel(frame, exact, shown, *about, regions, canvas.palette)
+        lines = stack(panel.sections(), regions.panel_rows)
         canvas.write_lines(regions.panel_x, regions.panel_y, lines)
-        if (rows := regions.panel_rows - len(lines) - 1) >= LEAST_SECOND_CHART:
-            name = self.shown.second_chart_for(self.frame)
+        rows = regions.panel_rows - len(lines) - 1
+        if rows >= LEAST_SECOND_CHART and all(map(shown.slide.shows, EVERY_PART)):
             room = self.surface._replace(width=regions.panel_width, height=rows)
-            chart = draw_run_chart(name, (), [self.frame], [self.exact], self.shown, room)
+            chart = draw_run_chart(shown.second_chart_for(frame), (), [frame], [exact], shown, room)
             canvas.paste(regions.panel_x, regions.panel_y + len(lines) + 1, chart)
-
-    def _sections(self) -> list[list[Line]]:
-        """The fullest panel that fits. Each part keeps its height from step to step."""
-        frame, palette = self.frame, self.surface.palette
-        width, rows = min(self.regions.panel_width, WIDEST_TEXT), self.regions.panel_rows
-        counts = facts.counts(frame, width, palette)
-        paths = panels_for(frame).scores(frame, self.exact, width, palette)
-        if not self.marks.route or self.layer.is_optimal:  # then its line is not on the grid
-            paths[0] = [(" ", palette.text), *paths[0][1:]]
-
-        scale = [line for line in [legend.scale_line(self.layer, width, palette)] if line]
-        if self.shown.panel:
-            clocks = facts.counts(frame, width, palette, most_settings=0)
-            own = self.shown.panel.lines(width, rows - len(clocks), palette)
-            return [clocks, own, paths[:3], scale]
-
-        table = panels_for(frame).table(frame, self.exact, self.worked, self.inspected, palette)
-        numbers = table.lines(width, is_tall=rows > 36)
-        sourced = _padded([*numbers, table.source_line(width)], 6)
-        signs = legend.signs(frame, self.layer, self.marks, self.regions.geometry, width, palette)
-
-        def key(rows: int) -> list[Line]:
-            return _padded(signs[:rows], rows) + scale
-
-        def ever_shorter() -> Iterator[tuple[list[list[Line]], int]]:
-            """With the blank lines that each needs."""
-            if rows > 24 and frame.agent != NONE:
-                updates = _padded(last_updates(frame, width, palette), 1 + STEPS_ALOUD)
-                yield [counts, paths, key(5), sourced, updates], 4
-            yield [counts, paths, key(4), sourced], 3
-            yield [counts, paths, key(2), sourced], 2
-            yield [counts, paths[:3], key(2), sourced], 0
-            few_counts = facts.counts(frame, width, palette, most_settings=3)
-            yield [few_counts, paths[:3], key(2), sourced], 0
-            yield [few_counts, paths[:3], key(1), _padded(numbers, 5)], 0
-            if self.inspected:
-                yield [few_counts, numbers, paths[:2]], 0
-            else:
-                yield [few_counts, paths[:3], key(2)], 0
-
-        for parts, gaps in ever_shorter():
-            if sum(map(len, parts)) + gaps <= rows:
-                break
-        return parts
-
-
-def _padded(lines: list[Line], rows: int) -> list[Line]:
-    return lines + [[]] * (rows - len(lines))

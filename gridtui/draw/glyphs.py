@@ -16,6 +16,7 @@ UPPER_HALF = "▀"
 EDGE_RIGHT, EDGE_BELOW = "▕", "▁"
 CURSOR = "[", "]"
 POINTER = "►"
+CAPTION = "┃"  # down its left side
 
 # Lines, by which of up, right, down and left (1, 2, 4, 8) they run to.
 THIN_WALL = " ║═╚║║╔╠═╝═╩╗╣╦╬"

@@ -12,6 +12,7 @@ from gridtui.draw.palette import Ink, Palette, pens_on
 from gridtui.draw.path_line import Point, strokes
 from gridtui.draw.views import Layer
 from gridtui.worlds import Stage
+from gridtui.worlds.layout import Cell
 
 
 def draw_grid(
@@ -30,6 +31,8 @@ def draw_grid(
         grid.draw_numbers()
     if geometry.has_wind_row:
         grid.draw_wind_row()
+    if marks.pointed:
+        grid.draw_pointers({divmod(state, stage.width) for state in marks.pointed})
     return grid
 
 
@@ -82,6 +85,24 @@ class _Grid(Canvas):
                 own = pens_on(look.bg, palette).strong._replace(bg=look.bg)
             if (x - left, y - top) not in cell.written:
                 self.put(x, y, glyph, own._replace(underline=True) if look.wall_below else own)
+
+    def draw_pointers(self, cells: set[Cell]) -> None:
+        """Brackets on the seams, which hide nothing. Neighbours in a row share a pair."""
+        geometry, (opening, closing) = self.geometry, glyphs.CURSOR
+        for row, column in cells & self.cells.keys():
+            (x, top), cell = geometry.corner(row, column), self.cells[row, column]
+            right = x + geometry.cell_width - 1
+            for y in range(top, top + cell.height):
+                if (row, column - 1) not in cells:
+                    self._draw_bracket(max(x - 1, 0), y, opening)
+                if (row, column + 1) not in cells:
+                    self._draw_bracket(right, y, closing)
+
+    def _draw_bracket(self, x: int, y: int, bracket: str) -> None:
+        """A thin wall or a digit shows through."""
+        behind = self.chars[y][x]
+        is_needed = behind.isalnum() or behind in glyphs.THIN_WALL.strip() + glyphs.AGENT + "−"
+        self.put(x, y, behind if is_needed else bracket, self.palette.cursor)
 
     def draw_thin_walls(self) -> None:
         geometry, ink = self.geometry, self.palette.thin_wall

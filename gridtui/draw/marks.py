@@ -30,6 +30,7 @@ class Marks(NamedTuple):
     glow: Mapping[int, float] = {}
     tags: Mapping[int, float] = {}
     cursor: int | None = None
+    pointed: tuple[int, ...] = ()  # by a lesson
     landings: Mapping[int, float] = {}  # by state, the chance that the inspected move ends there
     to_come: Mapping[int, str] = {}  # tiles that an edit will put there later in the run
 

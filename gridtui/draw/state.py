@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from gridtui.arrays import Floats, Ints
 from gridtui.draw.canvas import Line
 from gridtui.draw.palette import Palette
+from gridtui.draw.slide import Slide
 from gridtui.exact import Answer, Policy, answer_or_reason
 from gridtui.learners import NONE
 from gridtui.timeline import Frame
@@ -40,6 +41,9 @@ class Exact(NamedTuple):
     @property
     def answer(self) -> Answer | None:
         return self.of_learner if isinstance(self.of_learner, Answer) else None
+
+
+UNSOLVED = Exact(None, None)
 
 
 class OtherSeeds(Struct, frozen=True, eq=False):
@@ -96,6 +100,12 @@ class ViewState(Struct, frozen=True, eq=False):
     guide: str = ""
     other_seeds: OtherSeeds | None = None
     tiles_to_come: Mapping[int, str] = field(default_factory=dict)  # by state, from later edits
+    slide: Slide = Slide()  # in a lesson
+
+    @property
+    def subject(self) -> int | None:
+        """The cell that is inspected, or else the first that a lesson points at."""
+        return next(iter(self.slide.cells), None) if self.cursor is None else self.cursor
 
     def view_for(self, frame: Frame) -> str:
         views = frame.kind.views

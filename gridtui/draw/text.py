@@ -10,17 +10,31 @@ _GAP: Span = ("  ", Ink())
 
 
 def wrap(line: Line, width: int) -> list[Line]:
-    """Break a line between words."""
+    """Break a line between words, and inside one only if it is longer than a line."""
     if width_of(line) <= width:
         return [line]
-    pattern = re.compile(rf"\S{{1,{width}}} *| +")
     lines: list[list[Span]] = [[]]
-    for text, ink in line:
-        for word in pattern.findall(text):
-            if width_of([*lines[-1], (word.rstrip(), ink)]) > width:
+    for word in _words(line):
+        is_long = width_of(trimmed(word)) > width
+        if is_long:
+            lines.append([])
+        pieces = [[(char, ink)] for text, ink in word for char in text] if is_long else [word]
+        for piece in pieces:
+            if width_of([*lines[-1], *trimmed(piece)]) > width and piece[0][0].strip():
                 lines.append([])
-            lines[-1].append((word, ink))
+            lines[-1] += piece
     return [trimmed(spans) for spans in lines if spans]
+
+
+def _words(line: Line) -> list[list[Span]]:
+    """Each with the spaces after it. One may have several inks, as a number and its comma do."""
+    words: list[list[Span]] = []
+    for text, ink in line:
+        for piece in re.findall(r"\S+ *| +", text):
+            if not words or (words[-1][-1][0].endswith(" ") and piece.strip()):
+                words.append([])
+            words[-1].append((piece, ink))
+    return words
 
 
 def trimmed(line: Line) -> Line:

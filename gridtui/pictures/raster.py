@@ -1,7 +1,7 @@
 """Canvases as pixels, for PNG and GIF."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -33,7 +33,7 @@ def write_png(path: Path, canvas: Canvas) -> None:
     image_of(canvas).save(path, "PNG", optimize=True)
 
 
-def write_gif(path: Path, film: list[Canvas], frame_seconds: float) -> None:
+def write_gif(path: Path, film: Sequence[Canvas], seconds: Sequence[float]) -> None:
     colours = _colours_for(film)
 
     @cache
@@ -41,7 +41,7 @@ def write_gif(path: Path, film: list[Canvas], frame_seconds: float) -> None:
         return _tile(char, ink).quantize(palette=colours, dither=Image.Dither.NONE)
 
     first, *rest = (_tiled(canvas, tile) for canvas in film)
-    seconds = [frame_seconds] * len(rest) + [LAST_FRAME_SECONDS]
+    seconds = [*seconds[:-1], max(seconds[-1], LAST_FRAME_SECONDS)]
     durations = [round(1000 * one) for one in seconds]
     first.save(path, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
 
@@ -59,7 +59,7 @@ def _tiled(canvas: Canvas, tile: Callable[[str, Ink], Image.Image]) -> Image.Ima
     return image
 
 
-def _colours_for(film: list[Canvas]) -> Image.Image:
+def _colours_for(film: Sequence[Canvas]) -> Image.Image:
     """One set for the whole film, so that nothing flickers: each ink's own, then their blends."""
     uses = Counter(ink for canvas in film for row in canvas.inks for ink in row)
     inks = [Ink(bg=film[0].palette.paper), *(ink for ink, _ in uses.most_common())]

@@ -2,19 +2,29 @@
 
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gridtui.errors import InputError, install_command
 from gridtui.experiment.training import Progress
 from gridtui.files import check_writable, replacing
-from gridtui.pictures.camera import FRAME_SECONDS, Camera
+from gridtui.pictures.camera import Camera, Exposure
 from gridtui.pictures.vector import svg_of
 from gridtui.tui.request import Request
+
+if TYPE_CHECKING:
+    from gridtui.pictures.lesson_camera import LessonCamera
 
 FASTEST_FILM = 100_000  # steps a second
 MOST_FILMED_CELLS = 160 * 48  # every frame is in memory at once
 
 
-def save_picture(path: Path, request: Request, size: tuple[int, int], progress: Progress) -> bool:
+def save_picture(
+    path: Path,
+    request: Request,
+    size: tuple[int, int],
+    progress: Progress,
+    shows_answer: bool = False,
+) -> bool:
     """Returns whether the whole map is in it."""
     kind = path.suffix.lower()
     if kind not in (".svg", ".png", ".gif"):
@@ -26,8 +36,15 @@ def save_picture(path: Path, request: Request, size: tuple[int, int], progress: 
         _check_film(request, size)
     check_writable(path)
 
-    camera = Camera(request, size, progress)
-    canvases = list(camera.film()) if kind == ".gif" else [camera.still()]
+    camera: Camera | LessonCamera
+    if request.rehearsal:
+        from gridtui.pictures import lesson_camera
+
+        camera = lesson_camera.LessonCamera(request, size, progress, shows_answer)
+    else:
+        camera = Camera(request, size, progress)
+    film = list(camera.film()) if kind == ".gif" else [Exposure(camera.still())]
+    canvases, seconds = zip(*film, strict=True)
     with replacing(path) as draft:
         if kind == ".svg":
             draft.write_text(svg_of(canvases[0]), "utf-8")
@@ -37,7 +54,7 @@ def save_picture(path: Path, request: Request, size: tuple[int, int], progress: 
             if kind == ".png":
                 write_png(draft, canvases[0])
             else:
-                write_gif(draft, canvases, FRAME_SECONDS)
+                write_gif(draft, canvases, seconds)
     return not canvases[0].is_cropped
 
 

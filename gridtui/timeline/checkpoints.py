@@ -3,10 +3,12 @@
 from bisect import bisect_left, insort
 from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, Self
 
 from gridtui.engine.loop import Position
 from gridtui.timeline.playhead import Playhead
+from gridtui.timeline.script import Scripted
 
 MOST, FEWEST = 600, 6
 
@@ -64,6 +66,15 @@ class Checkpoints:
         if can_drop:
             del self._saved[0]
         return can_drop
+
+    def branch(self, script: tuple[Scripted, ...], parting: int) -> Self:
+        """Those from before that step, for a run with another script from there on."""
+        twin = copy(self)
+        twin._saved, twin._newest = list(self._saved), copy(self._newest)
+        twin.forget_from(parting)
+        first = twin._saved[0].playhead.with_script(script, parting)
+        twin._saved = [one._replace(playhead=one.playhead.beside(first)) for one in twin._saved]
+        return twin
 
     def forget_from(self, step: int) -> None:
         self._saved[1:] = [saved for saved in self._saved[1:] if saved.step < step]

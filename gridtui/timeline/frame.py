@@ -54,6 +54,10 @@ class RunKind(Struct, frozen=True, eq=False):
     has_rivals: bool = True  # other learners can take its place
     refusals: Mapping[str, str] = field(default_factory=dict)  # by action: why its key cannot apply
 
+    def race_chart_for(self, score: str) -> str:
+        """Lanes keep one clock of steps, so the episodes that each finishes tell the most."""
+        return "progress" if score == "steps" else score
+
 
 class Entry(NamedTuple):
     """A number in the learner's table."""

@@ -14,6 +14,7 @@ Role = Literal[
     "agent",
     "goal",
     "hazard",
+    "cursor",
 ]
 
 
@@ -24,6 +25,8 @@ DIVERGENCE = "The values have diverged{}: each update overshoots. Lower Î±, or Î
 class Part(NamedTuple):
     text: str
     role: Role = "text"
+    term: str = ""  # in a working, the name of the term whose number this is
+    amount: float | None = None  # that number, before rounding
 
 
 Phrase = tuple[Part, ...]

@@ -133,6 +133,19 @@ class Playhead:
         self._script.append(Scripted(self.step, self.position.episodes, intervention))
         self.apply_due()
 
+    def with_script(self, script: tuple[Scripted, ...], parting: int) -> Self:
+        """For another future, which parts from this one at a later step than the playhead's."""
+        twin = copy(self)
+        twin._script, twin._history = list(script), copy(self._history)
+        twin._history.forget_after(parting)
+        return twin
+
+    def beside(self, other: Self) -> Self:
+        """It shares the other's script and history, in the place of its own."""
+        twin = copy(self)
+        twin._script, twin._history = other._script, other._history
+        return twin
+
     def copy(self, trimmed: bool = False) -> Self:
         twin = copy(self)
         twin._watched, twin._steps_aloud = self._watched.copy(trimmed), 0

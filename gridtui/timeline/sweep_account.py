@@ -11,7 +11,7 @@ from gridtui.engine.planner_run import Sweep
 from gridtui.learners import NONE
 from gridtui.timeline.frame import Entry, Frame, WorkedUpdate
 from gridtui.timeline.phrases import Part, Phrase, Role, phrase
-from gridtui.timeline.workings import Sum, fill_in, plain_update, sums_of
+from gridtui.timeline.workings import TARGET, Sum, fill_in, plain_update, sums_of
 from gridtui.words import count, number
 
 
@@ -54,7 +54,7 @@ class SweepAccount(NamedTuple):
             return WorkedUpdate(changed, (), plain)
 
         symbols = frame.setup.algorithm.rule.partition(" ← ")[2]
-        whole = Sum(name, symbols, numbers, Part(number(new), "changed"))
+        whole = Sum(name, symbols, numbers, Part(number(new), "changed", "new", new))
         sources, best_move = _one_move(frame, sweep, state, best)
         sums = (best_move, whole) if best_move else (whole,)
         return WorkedUpdate(changed, sources, sums, by_move=lookahead)
@@ -100,9 +100,14 @@ def _one_move(
     future = " + ".join(f"{number(chance)}×{{v{to}}}" for to, chance in chances.items())
     symbols, future = "R + γΣpV′", f"({future})"
     if len(sources) == 1:
-        symbols, future = "R + γV′", f"{{v{sources[0].state}}}"
-    working = f"{number(float(stage.without_dust(reward)))} + {number(gamma)}×{future}"
+        symbols, future, roles = "R + γV′", "{future}", {"future": "source"}
+        terms["future"] = sources[0].value
+    terms |= {"reward": float(stage.without_dust(reward)), "gamma": gamma}
+    working = "{reward} + {gamma}×" + future
     name = Part(f"move {stage.directions[action].arrow}", "strong")
     return sources, Sum(
-        name, symbols, fill_in(working, terms, roles), Part(number(result), "strong")
+        name,
+        symbols,
+        fill_in(working, terms, roles),
+        Part(number(result), "strong", TARGET, result),
     )

@@ -3,7 +3,10 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from copy import copy
 from functools import partial
+from itertools import zip_longest
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -105,11 +108,15 @@ class Timeline:
 
     def to_moment_of(self, frame: Frame) -> Journey:
         """Another run's. If an episode of both has just ended, they show the same side of that."""
-        if frame.is_opening:
-            self._openings.add(frame.step)
+        return self.to_moment(frame.step, frame.is_opening)
+
+    def to_moment(self, step: int, is_opening: bool) -> Journey:
+        """If an episode ends with that step, `is_opening` shows the next one's start instead."""
+        if is_opening:
+            self._openings.add(step)
         else:
-            self._openings.discard(frame.step)
-        return self._guarded(self._reach(frame.step))
+            self._openings.discard(step)
+        return self._guarded(self._reach(step))
 
     def to_episode_end(self, episode: int) -> Journey:
         return self._guarded(self._reach_boundary(episode, opening=False))
@@ -140,6 +147,19 @@ class Timeline:
                 self._begin_new_future(drawing)
                 self._head.record(intervention)
         finish(self.to_step(step))
+
+    def branch(self, frame: Frame) -> Self:
+        """A run of its own from a moment that this one has shown, with no intervention to come."""
+        script = frame.past.script
+        pairs = zip_longest(script, self.script)
+        unshared = next((pair for pair in pairs if pair[0] != pair[1]), ())
+        parting = min([frame.step, *(entry.step for entry in unshared if entry)])
+        twin = copy(self)
+        twin._checkpoints = self._checkpoints.branch(script, parting)
+        twin._stride, twin._openings, twin._fingerprints = copy(self._stride), set(), {}
+        twin._restore(_by_step(frame.step - STEPS_ALOUD))
+        finish(twin.to_moment_of(frame))
+        return twin
 
     def _is_on_offer(self, action: int, world: World) -> bool:
         return bool(world.stage_at(self.reached.step).offered[self.reached.state, action])

@@ -3,14 +3,14 @@
 from typing import Protocol, Self
 
 from gridtui.arrays import Floats
-from gridtui.engine.learner import Learner, Planner
+from gridtui.engine.learner import Algorithm, Learner, Planner
 from gridtui.engine.loop import Position
 from gridtui.engine.setup import Setup
 from gridtui.engine.speedup import Compiling
 from gridtui.exact import Policy
 from gridtui.settings import OptionValue
-from gridtui.timeline.frame import Frame, Past
-from gridtui.timeline.watched_learner import WatchedLearner
+from gridtui.timeline.frame import Frame, Past, RunKind
+from gridtui.timeline.watched_learner import LEARNING, PREDICTING, WatchedLearner
 from gridtui.worlds import World
 
 
@@ -63,3 +63,12 @@ def watch(setup: Setup, seed: int, compiling: Compiling) -> Watched:
 
     assert isinstance(setup.algorithm, Recorded)
     return WatchedScript(setup, setup.algorithm)
+
+
+def kind_of(algorithm: Algorithm) -> RunKind:
+    """Of a learner's or a planner's runs, before any is made."""
+    from gridtui.timeline.watched_planner import EVALUATING, SWEEPING
+
+    if isinstance(algorithm, Planner):
+        return EVALUATING if algorithm.predicts else SWEEPING
+    return PREDICTING if algorithm.predicts else LEARNING

@@ -16,6 +16,7 @@ from gridtui.timeline.phrases import Part, Phrase, Role
 from gridtui.words import number
 
 PLAIN_WORKING = "{old} + {change}"
+TARGET = "_target"  # a learner may have a term named target of its own
 # Most updates move a value toward a target: old + α×(target − old), perhaps times something more.
 _TOWARD_IN_NUMBERS = re.compile(r"(.*?×\()(.+?)( − \{\w+\}\).*)")
 _TOWARD_IN_SYMBOLS = re.compile(r"(.*?\()(.+)( − [QV](?:\(S(?:,A)?\))?\).*)")
@@ -88,15 +89,18 @@ def sums_of(update: Update, rule: str, name: Part, source_term: str | None) -> t
     working, terms = _with_names(update), dict(update.terms)
     symbols = rule.partition(" ← ")[2] or rule
     roles: dict[str, Role] = {"old": "changed", source_term or "": "source"}
-    new = Part(number(update.new), "changed")
+    new = Part(number(update.new), "changed", "new", update.new)
 
     numeric, symbolic = _TOWARD_IN_NUMBERS.fullmatch(working), _TOWARD_IN_SYMBOLS.fullmatch(symbols)
     if numeric and symbolic and numeric[2].count("(") == numeric[2].count(")"):
-        target = terms["_target"] = _work_out(numeric[2], terms)
-        toward = numeric[1] + "{_target}" + numeric[3]
+        target = terms[TARGET] = _work_out(numeric[2], terms)
+        toward = f"{numeric[1]}{{{TARGET}}}{numeric[3]}"
         if _gives(_work_out(toward, terms), update):
-            roles["_target"] = "strong"
-            target_part, rest = Part(number(target), "strong"), f"{symbolic[1]}target{symbolic[3]}"
+            roles[TARGET] = "strong"
+            target_part, rest = (
+                Part(number(target), "strong", TARGET, target),
+                f"{symbolic[1]}target{symbolic[3]}",
+            )
             return (
                 Sum(
                     Part("target", "strong"),
@@ -114,7 +118,7 @@ def fill_in(working: str, terms: Mapping[str, float], roles: Mapping[str, Role])
     before_all, *rest = _TERM.split(working)
     parts = [Part(before_all)]
     for name, after in zip(rest[::2], rest[1::2], strict=True):
-        term = Part(number(terms[name]), roles.get(name, "text"))
+        term = Part(number(terms[name]), roles.get(name, "text"), name, terms[name])
         if terms[name] < 0 and parts[-1].text.rstrip().endswith(tuple("+−-×*/")):
             parts += [Part("("), term, Part(f"){after}")]
         else:

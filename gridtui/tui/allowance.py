@@ -51,6 +51,7 @@ VISITOR_ACTIONS = frozenset(
         *("drive", "steer", "edit", "paint", "thin_wall", "wind", "undo", "race"),
         *("reward", "turn_arrows", "rotate", "point", "at_random", "improve"),
         *("go_to_episode", "go_to_step", "inspect", "next_move", "pick_setting"),
+        *("scene", "forward", "back", "open_scene", "pick_cell", "gallery"),
         *("help", "glossary", "scroll", "turn", "close", "leave"),
     }
 )

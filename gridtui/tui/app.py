@@ -51,9 +51,9 @@ class GridApp(CanvasApp):
     async def on_mount(self) -> None:
         request = self.request
         if request.first_screen == "gallery":
-            from gridtui.tui.screens.pickers import WorldPicker
-
-            await self.push_screen(WorldPicker(self.session, is_first=True))
+            await self.action_gallery(is_first=True)
+        elif request.first_screen == "lesson":
+            await self.action_scene(0)
         elif request.first_screen == "race":
             from gridtui.tui.screens.race import RaceScreen
 
@@ -78,14 +78,36 @@ class GridApp(CanvasApp):
     async def action_glossary(self) -> None:
         await self.action_help(shows_words=True)
 
+    async def action_gallery(self, is_first: bool = False) -> None:
+        from gridtui.tui.screens.gallery import Gallery
+
+        await self.push_screen(Gallery(self.session, is_first))
+
+    async def action_scene(self, by: int) -> None:
+        """Back to the lesson from any screen: to the scene that was left, or with 1 the next."""
+        from gridtui.tui.screens.asking import unless_edits_are_lost
+        from gridtui.tui.screens.lesson import LessonScreen
+
+        async def go() -> None:
+            self.session.give_up_edits()
+            while len(self.screen_stack) > 1:
+                await self.pop_screen()
+            await self.push_screen(screen := LessonScreen(self.session))
+            if by and screen.lesson.has_more:
+                screen.lesson.forward()
+
+        await unless_edits_are_lost(self.top, "Go back to the lesson", go)
+
     async def action_leave(self) -> None:
         from gridtui.tui.screens.asking import unless_edits_are_lost
 
         async def leave() -> None:
             self.session.give_up_edits()
+            self.session.reel.give_up()
             await self.action_quit()
 
-        await unless_edits_are_lost(self.top, "Quit", leave)
+        scenes = ["scenes"] if self.session.reel.is_unsaved else []
+        await unless_edits_are_lost(self.top, "Quit", leave, scenes)
 
     def last_words(self) -> str:
         with self._ending:
@@ -127,7 +149,7 @@ class GridApp(CanvasApp):
             await screen.press(event.key)
 
     def _action_at(self, click: events.MouseDown) -> str | None:
-        return self.paint().action_at(click.screen_x, click.screen_y)
+        return self.top.action_at(self.paint(), click.screen_x, click.screen_y)
 
     async def _keep_time(self) -> None:
         period = 1 / self.request.allowance.frame_rate

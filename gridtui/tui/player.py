@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from gridtui.draw.state import Jump, Transport
+from gridtui.engine.run import NEVER
 from gridtui.engine.stride import Stride
 from gridtui.errors import InputError
 from gridtui.timeline import Frame, Intervention, Timeline
@@ -41,6 +42,7 @@ class Player:
         self._began = 0.0  # when the first of the journeys did
         self._aim: int | None = None  # the episode that a jump is heading for
         self._owed = 0.0  # steps that the clock has asked for, and that are not yet made
+        self._last_step = NEVER  # at which playing stops
         self.load(lanes)
 
     def load(self, lanes: Sequence[Timeline]) -> None:
@@ -94,6 +96,17 @@ class Player:
 
     def play(self) -> None:
         self._playing, self._owed = True, 0
+
+    def play_between(self, first_step: int, last_step: int) -> None:
+        self._last_step = last_step
+        for lane in self.lanes:
+            finish(lane.to_moment(first_step, is_opening=True))
+        self._take_frames()
+        self.play()
+
+    @property
+    def has_arrived(self) -> bool:
+        return self.step >= self._last_step
 
     def pause(self) -> None:
         self._playing = self._has_run_out = False
@@ -188,7 +201,7 @@ class Player:
 
         speed = min(self.speed, 1e12)  # inf × 0 would be nan
         self._owed = min(self._owed + speed * elapsed, 1 + speed / 4)
-        ready = min(lane.steps_ready for lane in self.lanes) - self.step
+        ready = min(self._last_step, *(lane.steps_ready for lane in self.lanes)) - self.step
         self._owed = min(self._owed, max(ready, 0) + 0.99)  # a script may be slower than the pace
         if steps := int(min(self._owed, self._stride.steps)):
             self._owed -= steps
@@ -237,7 +250,7 @@ class Player:
     def _take_frames(self) -> None:
         self.frames = [lane.frame for lane in self.lanes]
         has_stopped = all(frame.position.settled for frame in self.frames)
-        if has_stopped or any(lane.fault for lane in self.lanes):
+        if has_stopped or self.has_arrived or any(lane.fault for lane in self.lanes):
             has_run_out = has_stopped and (self._playing or self._has_run_out)
             self.pause()
             self._has_run_out = has_run_out

@@ -1,4 +1,4 @@
-"""Edits that were neither saved nor given up are written to a file, however gridtui ends."""
+"""Edits and scenes that were neither saved nor given up go to a file, however gridtui ends."""
 
 import os
 import shlex
@@ -10,7 +10,7 @@ import platformdirs
 
 from gridtui.words import plain
 from gridtui.worlds import World
-from gridtui.worlds.names import policy_name, recovery_name
+from gridtui.worlds.names import lesson_name, policy_name, recovery_name
 
 
 def rescue(world: World) -> str:
@@ -29,6 +29,13 @@ def rescue_policy(text: str, world: World) -> str:
     return f"the policy that you drew could not be written anywhere. It is: {plain(text)}"
 
 
+def rescue_scenes(text: str, world_name: str) -> str:
+    if path := _written(text, lesson_name(world_name), ".toml"):
+        command = shlex.join(["gridtui", "lesson", str(path)])
+        return plain(f"the scenes that you kept are in {path}. To play them: {command}")
+    return f"the scenes that you kept could not be written anywhere. They are: {plain(text)}"
+
+
 def _written(text: str, name: str, suffix: str) -> Path | None:
     from gridtui.worlds.saving import rescue_text
 
@@ -41,12 +48,19 @@ def _written(text: str, name: str, suffix: str) -> Path | None:
 
 def earlier_rescue(world: World) -> str:
     """After a lost connection, nobody was there to be told."""
+    told = {"Edits": _rescued_from(world.name), "Scenes": _rescued_from(lesson_name(world.name))}
+    return " ".join(
+        f"{what} that you did not save are in {told[what]}." for what in told if told[what]
+    )
+
+
+def _rescued_from(name: str) -> str:
     for folder in _folders():
-        names = (folder / recovery_name(world.name, number) for number in count(1))
+        names = (folder / recovery_name(name, number) for number in count(1))
         found = list(takewhile(os.path.lexists, names))
-        if found and Path(world.name).name not in [path.name for path in found]:
+        if found and Path(name).name not in [path.name for path in found]:
             earlier = f", and {len(found) - 1} more beside it" if len(found) > 1 else ""
-            return f"Edits that you did not save are in {found[-1]}{earlier}."
+            return f"{found[-1]}{earlier}"
     return ""
 
 

@@ -10,9 +10,10 @@ from gridtui.worlds import World
 
 if TYPE_CHECKING:
     from gridtui.engine.variations import Contender
+    from gridtui.lessons.rehearsal import Rehearsal
 
 Speed = float | Literal["auto", "max"]
-FirstScreen = Literal["watch", "race", "gallery", "script"]
+FirstScreen = Literal["watch", "race", "gallery", "lesson", "script"]
 
 
 class Request(NamedTuple):
@@ -20,6 +21,8 @@ class Request(NamedTuple):
     algorithms: Sequence[Algorithm] = ()  # none: the world's own
     options: OptionValues = {}
     racers: Sequence["Contender"] = ()
+    rehearsal: "Rehearsal | None" = None
+    scene: int = 1
     seed: int = 0
     first_screen: FirstScreen = "watch"
     paused: bool = False

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -18,12 +18,17 @@ from gridtui.timeline import Edit, Follow, Frame, Timeline
 from gridtui.tui.background import Band, Solver
 from gridtui.tui.player import Player
 from gridtui.tui.policies import Policies
-from gridtui.tui.recovery import earlier_rescue, rescue, rescue_policy
+from gridtui.tui.recovery import earlier_rescue, rescue, rescue_policy, rescue_scenes
+from gridtui.tui.reel import Reel
 from gridtui.tui.request import Request
 from gridtui.tui.rereading import carried_over, has_changed, kept_the_old, read_again, still_fitting
 from gridtui.tui.shelf import Shelf
 from gridtui.worlds import World
 from gridtui.worlds.spec import FLOORS
+
+if TYPE_CHECKING:
+    from gridtui.lessons.rehearsal import Rehearsal
+    from gridtui.tui.lesson_player import LessonPlayer
 
 OPENING_STEPS = 20  # for which the notes on a file are shown, unless a key is pressed
 
@@ -36,11 +41,15 @@ class Session:
         self.chosen = ViewState()  # how the user has chosen to see it
         self._solver = Solver()
         self._band: Band | None = None
+        self.reel, self.said = Reel(), ""
+        self.lesson: LessonPlayer | None = None
         first = self._first_timeline(request.world)
         self.player = Player([first], self.allowance, request.speed, playing=not request.paused)
         self._begin_with(first)
         if request.view:
             self._choose_first_view(request.view)
+        if request.rehearsal:
+            self._begin_lesson(request.rehearsal, request.scene - 1)
 
     def _choose_first_view(self, view: str) -> None:
         if view not in (views := self.frame.kind.views):
@@ -52,7 +61,37 @@ class Session:
         """Begin afresh in a world."""
         timeline = self._first_timeline(world)
         self.player.end_jumps()
+        if self.lesson:
+            self.lesson, self.seed, self.chosen = None, self.request.seed, ViewState()
+            self.player.play()
         self._begin_with(timeline)
+
+    def begin_lesson(self, name: str) -> None:
+        from gridtui.lessons.reading import load_lesson
+        from gridtui.lessons.rehearsal import Rehearsal
+
+        allowance = self.allowance
+        self._begin_lesson(
+            Rehearsal(load_lesson(name), allowance.compiling, allowance.checkpoint_bytes), 0
+        )
+
+    def _begin_lesson(self, rehearsal: "Rehearsal", index: int) -> None:
+        from gridtui.tui.lesson_player import LessonPlayer
+
+        self.lesson = LessonPlayer(rehearsal, self.allowance, index, not self.request.paused)
+
+    def take_over(self, timeline: Timeline, shown: ViewState) -> None:
+        """From the lesson, with its view. What it has edited is not the user's to save."""
+        assert self.lesson
+        self.player.end_jumps()
+        self.player.pause()
+        self.seed = timeline.seed
+        self._begin_with(timeline)
+        self._notes, self._kept = "", timeline.latest_world
+        self.policies = Policies(timeline.latest_policy)
+        self.chosen = replace(shown, slide=self.lesson.slide_to_take_over)
+        if not self.chosen.slide.caption:
+            self.say("The run is yours, with all the usual keys. PgUp goes back to the scene.")
 
     def _begin_with(self, timeline: Timeline) -> None:
         world = timeline.setup.world
@@ -120,6 +159,8 @@ class Session:
         )
 
     def _guide(self) -> str:
+        if self.said:
+            return self.said
         if (step := self.timeline.next_edit) is not None:
             when = f"{self.frame.kind.step_name} {step:,}"
             return f"This is before your edits, which are kept. They take effect at {when}."
@@ -143,8 +184,12 @@ class Session:
     def toggle_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
 
+    def say(self, words: str) -> None:
+        """Until the next key."""
+        self.said = words
+
     def dismiss_notes(self) -> None:
-        self._notes = ""
+        self._notes = self.said = ""
 
     # Edits.
 
@@ -230,12 +275,15 @@ class Session:
 
     def rescue_edits(self) -> str:
         """Writes what is unsaved to new files, and returns what to tell the user."""
-        if not self.has_unsaved_edits:
-            return ""
-        is_map_unsaved, policies = self._is_map_unsaved, self.policies.unsaved
-        self.give_up_edits()
-        told = [rescue(self.world_to_save)] if is_map_unsaved else []
-        told += [rescue_policy(self._as_text(policy.arrows), self.world) for policy in policies]
+        told = []
+        if self.has_unsaved_edits:
+            is_map_unsaved, policies = self._is_map_unsaved, self.policies.unsaved
+            self.give_up_edits()
+            told = [rescue(self.world_to_save)] if is_map_unsaved else []
+            told += [rescue_policy(self._as_text(one.arrows), self.world) for one in policies]
+        if self.reel.is_unsaved:
+            self.reel.give_up()
+            told.append(rescue_scenes(self.reel.text, self.reel.world_name))
         return " Also, ".join(told)
 
     # Runs.

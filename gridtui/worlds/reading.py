@@ -19,7 +19,7 @@ from gridtui.worlds.map_text import UnclearMap, read_map
 from gridtui.worlds.options import NO_OPTIONS, MapOptions
 from gridtui.worlds.spec import FLOOR, FLOORS, GOAL, START, WALL, Spec, Tile, overridden, tiles_of
 from gridtui.worlds.world import Origin, World
-from gridtui.worlds.world_file import is_toml, read_keys, to_spec
+from gridtui.worlds.world_file import is_a_lesson, is_toml, read_keys, to_spec
 
 LIKE_THE_LAKE = (
     "This map has F tiles, as Gymnasium's frozen lake does. "
@@ -59,6 +59,8 @@ def load_world(name: str | os.PathLike[str], options: MapOptions = NO_OPTIONS) -
 
 def parse_world(text: str, name: str, options: MapOptions = NO_OPTIONS) -> World:
     """A world from TOML, or from a bare map."""
+    if is_a_lesson(text):
+        raise InputError(f"{name}: this is a lesson; play it with gridtui lesson {name}")
     try:
         source = text if is_toml(text, name) else ""
         keys = read_keys(source) if source else {"map": text}

@@ -5,11 +5,10 @@ import tomllib
 from contextlib import suppress
 from typing import Any
 
-import msgspec
-
 from gridtui import catalog
 from gridtui.errors import InputError, nearest
 from gridtui.files import read_text
+from gridtui.schema import checked_keys
 from gridtui.worlds.legend import parse_legend
 from gridtui.worlds.spec import Change, Spec, Tile
 
@@ -33,6 +32,10 @@ def is_toml(text: str, name: str) -> bool:
     return False
 
 
+def is_a_lesson(text: str) -> bool:
+    return bool(re.search(r"(?im)^[ \t]*(\[\[[ \t]*scenes[ \t]*\]\]|scenes[ \t]*=)", text))
+
+
 def read_keys(text: str) -> Keys:
     try:
         keys: Keys = _fold_case(tomllib.loads(text))
@@ -48,10 +51,8 @@ def to_spec(keys: Keys) -> Spec:
         keys = _merged(_rules_of(like), keys)
     if "legend" in keys:
         keys = {**keys, "legend": parse_legend(keys["legend"], "legend")}
-    try:
-        return msgspec.convert(keys, Spec)
-    except msgspec.ValidationError as error:
-        raise InputError(_explain(str(error))) from None
+    hints = {"start": ", and mark the cell with S or --start"}
+    return checked_keys(keys, Spec, {"tiles": Tile, "changes": Change}, hints)
 
 
 def _rules_of(name: str) -> Keys:
@@ -90,45 +91,3 @@ def _fold_case(value: Any, key: str = "") -> Any:
 
 def _folded_key(name: str) -> str:
     return name.lower().replace("-", "_")
-
-
-def _explain(problem: str) -> str:
-    """Put msgspec's complaint in the words of a world file."""
-    cause, _, path = problem.partition(" - at `$.")
-    key = path.rstrip("`").replace("[...]", "")
-    tables: dict[str, type[msgspec.Struct]] = {"tiles": Tile, "changes": Change}
-    table = tables.get(re.split(r"\W", key)[0], Spec)
-    fields = {field.encode_name: field for field in msgspec.inspect.type_info(table).fields}  # type: ignore[attr-defined]  # a Struct's info has fields
-    inside = f" in {key}" if key else ""
-    if unknown := re.search(r"unknown field `(.*)`", cause, re.DOTALL):
-        misplaced = table is not Spec and unknown[1] in Spec.__struct_encode_fields__
-        fix = "move it above the first [table]" if misplaced else nearest(unknown[1], fields)
-        return f"unknown key {unknown[1]}{inside}; {fix}"
-    if missing := re.search(r"missing required field `(.*)`", cause):
-        return f"the key {missing[1]} is missing{inside}; add it"
-    field = fields.get(re.sub(r"\[\d+\]", "", key).rpartition(".")[2])
-    also = ", and mark the cell with S or --start" if key == "start" else ""
-    return f"{key} has a wrong value; give {_wanted(field.type) if field else 'a table'}{also}"
-
-
-def _wanted(kind: msgspec.inspect.Type) -> str:
-    types = msgspec.inspect
-    match kind:
-        case types.LiteralType(values=values):
-            return " or ".join(f'"{value}"' for value in values)
-        case types.UnionType(types=kinds):
-            return " or ".join(_wanted(one) for one in kinds if not isinstance(one, types.NoneType))
-        case types.FloatType(ge=low, le=high):
-            return f"a number from {low:,.0f} to {high:,.0f}"
-        case types.IntType(ge=low, le=high):
-            return f"a whole number from {low:,} to {high:,}"
-        case types.VarTupleType(item_type=item, max_length=most):
-            limit = f" of at most {most}" if most else ""
-            return f"a list{limit}, each item {_wanted(item)}"
-        case types.TupleType():
-            return "[row, column]"
-        case types.BoolType():
-            return "true or false"
-        case types.StrType():
-            return "text in quotes"
-    return "a table"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gridtui.draw.canvas import Button, Canvas, Line, Span, Surface, width_of
 from gridtui.draw.palette import Palette
-from gridtui.draw.state import Transport
+from gridtui.draw.state import ViewState
 from gridtui.engine.learner import built_in
 from gridtui.timeline import Frame
 from gridtui.words import to_digits
@@ -27,7 +27,8 @@ def draw_header(
 ) -> Canvas:
     """`middles` and `statuses` are ever shorter forms; the first that fits is shown."""
     width, _, palette = surface
-    end = width - 1 - (LONGEST_STATUS + 1 if statuses else 0)
+    longest_status = LONGEST_STATUS if len(statuses) > 1 else len("playing")
+    end = width - 1 - (longest_status + 1 if statuses else 0)
     title_width = min(width_of([(title, palette.strong)]), width // 3 + 2)
     middle = next(
         (form for form in middles if width_of(form) <= end - 2 - title_width), middles[-1]
@@ -43,8 +44,9 @@ def draw_header(
     return canvas
 
 
-def statuses(frame: Frame, transport: Transport, palette: Palette) -> list[Line]:
+def statuses(frame: Frame, shown: ViewState, palette: Palette) -> list[Line]:
     """The speed, and whether it plays."""
+    transport = shown.transport
     word, ink = ("playing", palette.strong) if transport.playing else (" paused", palette.accent)
     speed = transport.speed_at(frame)
     forms = ["top speed", "max"]
@@ -53,6 +55,8 @@ def statuses(frame: Frame, transport: Transport, palette: Palette) -> list[Line]
         unit = frame.kind.step_name + "s" * (amount != "1")
         forms = [f"{amount} {unit}/s", f"{amount}/s"]
     state = Button(word, "toggle_play"), ink
+    if shown.slide.is_led:  # its speed is not the user's to change
+        return [[state]]
     return [[(Button(f"{form} ", "change_speed(1)"), palette.faint), state] for form in forms]
 
 

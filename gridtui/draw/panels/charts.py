@@ -115,9 +115,10 @@ def draw_run_chart(
     surface: Surface,
     titles: Sequence[str] = ("",),
 ) -> Canvas:
-    cell = int(frames[0].stage.starts[0]) if shown.cursor is None else shown.cursor
+    cell = int(frames[0].stage.starts[0]) if shown.subject is None else shown.subject
     given = ChartInput(tuple(map(Course.of, frames, exacts, titles)), cell, shown.other_seeds)
-    return _draw(name, place_of(name, round_) if round_ else "", given, surface)
+    has_key = round_ and not shown.slide.is_led
+    return _draw(name, place_of(name, round_) if has_key else "", given, surface)
 
 
 @lru_cache(maxsize=2)  # most frames have the same charts as the one before

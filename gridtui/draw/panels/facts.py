@@ -33,12 +33,15 @@ def seed_of(frame: Frame, palette: Palette) -> Line:
     return [("seed ", palette.faint), (str(frame.seed), palette.text)]
 
 
+def clocks(frame: Frame, width: int, palette: Palette) -> list[Line]:
+    return pack((counter(name, amount, palette) for name, amount in frame.clocks.items()), width)
+
+
 def counts(frame: Frame, width: int, palette: Palette, most_settings: int = 99) -> list[Line]:
-    clocks = [counter(name, amount, palette) for name, amount in frame.clocks.items()]
     settings = settings_of(frame, palette)[:most_settings]
     if frame.seed is not None:
         settings.append(seed_of(frame, palette))
-    return pack(clocks, width) + pack(settings, width)
+    return clocks(frame, width, palette) + pack(settings, width)
 
 
 def merit_in_words(merit: Merit) -> list[str]:

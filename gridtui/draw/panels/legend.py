@@ -9,6 +9,7 @@ from gridtui.draw.looks import wall_glyph
 from gridtui.draw.marks import Marks
 from gridtui.draw.palette import Ink, Palette
 from gridtui.draw.panels.tasks import panels_for
+from gridtui.draw.slide import Slide
 from gridtui.draw.text import pack
 from gridtui.draw.views import Layer
 from gridtui.learners import NONE
@@ -16,7 +17,7 @@ from gridtui.timeline import Frame
 from gridtui.timeline.briefing import special_letters, step_reward_in_words, tile_sign, wind_signs
 from gridtui.words import fitted, number, percent
 from gridtui.worlds import Stage
-from gridtui.worlds.spec import CLIFF, GOAL, HOLE, WALL
+from gridtui.worlds.spec import CLIFF, GOAL, HOLE, START, WALL
 
 LONGEST_RAMP = 20
 GLOSSARY = "app.glossary"
@@ -24,7 +25,13 @@ _TILE_NAMES = {GOAL: "goal", HOLE: "hole", CLIFF: "cliff"}
 
 
 def signs(
-    frame: Frame, layer: Layer, marks: Marks, geometry: Geometry, width: int, palette: Palette
+    frame: Frame,
+    layer: Layer,
+    marks: Marks,
+    geometry: Geometry,
+    width: int,
+    palette: Palette,
+    slide: Slide,
 ) -> list[Line]:
     """The most needed first."""
     stage, items = frame.stage, list[Line]()
@@ -39,7 +46,7 @@ def signs(
     if not geometry.shows_all(stage):
         rows, columns = geometry.rows, geometry.columns
         add("showing", palette.faint, f"({rows[0]},{columns[0]})–({rows[-1]},{columns[-1]})")
-    if frame.kind.has_rivals and not frame.kind.has_path:
+    if frame.kind.has_rivals and not (frame.kind.has_path or slide.is_led):
         items.append(
             [
                 (Button("u", "turn_arrows"), palette.accent),
@@ -50,7 +57,7 @@ def signs(
         arrows, way = wind_signs(stage)
         name = {"up": "wind lifts", "down": "wind, down"}.get(way, "wind")
         add(arrows, palette.strong, "gusty wind" if stage.spec.gusty else name)
-        items.append(words)
+        items += [] if slide.is_led else [words]
     if layer.is_optimal:
         add(glyphs.PATH[10], palette.optimal_line, "optimal path")
         add(glyphs.TIED, palette.text, "many tie")
@@ -69,18 +76,19 @@ def signs(
         add(percent(stage.spec.slip), palette.text, "of moves slip")
     if WALL in stage.letters:
         add(wall_glyph(palette), palette.wall, "wall")
-    add(" ", palette.changed_cell, "learns")
-    add(" ", palette.agent, "learned from")
-    if words not in items:
+    if slide.shows("working"):
+        add(" ", palette.changed_cell, "learns")
+        add(" ", palette.agent, "learned from")
+    if words not in items and not slide.is_led:
         items.append(words)
     if any(stage.spec.step_rewards):
         add("each step", palette.faint, step_reward_in_words(stage))
     panels = panels_for(frame)
     if layer.arrows is not None and (panels.dot or layer.arrows.any()):
         add("→", palette.text, panels.arrow)
-    if panels.dot:
+    if panels.dot and slide.shows("values"):
         add(glyphs.UNDECIDED, palette.text, panels.dot)
-    if frame.kind.has_path:
+    if frame.kind.has_path and (marks.trail or not slide.is_led):
         add(glyphs.TRAIL, palette.text, "trail")
     return pack(items, width)
 
@@ -94,6 +102,16 @@ def tiles(stage: Stage, palette: Palette) -> list[Line]:
         kind = "exit" if tile.is_exit else _TILE_NAMES.get(letter, "end" if tile.ends else "")
         meaning = " ".join(filter(None, [kind, *pays]))
         items.append([(letter, ink), (f" {meaning or 'tile'}", palette.faint)])
+    return items
+
+
+def map_signs(stage: Stage, palette: Palette) -> list[Line]:
+    """For a map with nothing on it."""
+    items = tiles(stage, palette)
+    if START in stage.letters:
+        items.insert(0, [(START, palette.strong), (" start", palette.faint)])
+    if any(stage.wind):
+        items.append([(wind_signs(stage)[0], palette.text), (" wind", palette.faint)])
     return items
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gridtui.draw.geometry import Geometry, fit
+from gridtui.draw.slide import ScreenPart
 from gridtui.worlds import Stage
 
 # From this width of screen on: the panel's least width, and the most that it takes if it can.
@@ -33,33 +34,43 @@ class Regions(NamedTuple):
     chart_width: int
 
 
-def divide(
-    width: int,
-    height: int,
-    stage: Stage,
-    focus: Sequence[int],
-    room: int,
-    has_asides: bool,
-    wants_line: bool = False,
-) -> Regions:
-    """`room` is what the view would like inside a cell."""
+class Needs(NamedTuple):
+    """What a moment, its view and any lesson ask of the screen."""
+
+    room: int  # inside a cell
+    has_asides: bool
+    wants_line: bool
+    caption_rows: int
+    parts: frozenset[ScreenPart]
+
+    def story_rows(self, height: int) -> int:
+        if "working" not in self.parts:
+            return int("move" in self.parts)
+        return 4 if self.has_asides or height > 24 else 3
+
+
+def divide(width: int, height: int, stage: Stage, focus: Sequence[int], needs: Needs) -> Regions:
     least, most = next((low, high) for start, low, high in PANEL_WIDTHS if width >= start)
     margin = 1 if height > 30 else 0  # a blank row between the parts
-    headline_rows = 1 if width >= 80 else 2
-    story_rows = 4 if has_asides or height > 24 else 3
+    headline_rows = needs.caption_rows or (1 if width >= 80 else 2)
+    story_rows, room = needs.story_rows(height), needs.room
     top = 1 + headline_rows + 2 * margin
+    # The chart has the rows that a short story leaves.
+    chart_rows = max((height - 16) // 4, 3) + max(3 - story_rows, 0)
+    chart_rows, least_chart = (chart_rows, LEAST_CHART_ROWS) if "chart" in needs.parts else (0, 0)
 
     shared_rows = height - 1 - top - 2 * margin  # among the grid, the story and the chart
-    grid_rows = shared_rows - story_rows - max((height - 16) // 4, 3)
+    grid_rows = shared_rows - story_rows - chart_rows
     grid_width = width - least - 2 - 2 * margin
     if (grid_width - 4) // stage.width > ROOMY_CELL and not stage.spec.labels:
         grid_width -= 4
 
-    has_line = wants_line and can_have_line(stage, grid_width, grid_rows)
+    has_line = needs.wants_line and can_have_line(stage, grid_width, grid_rows)
     indent = LINE_INDENT if has_line else 0
     grid_width -= indent
     # The chart and then the story give up a row, if that shows the whole map or doubles its cells.
-    heights = grid_rows, *(shared_rows - rows - LEAST_CHART_ROWS for rows in (story_rows, 3))
+    stories = story_rows, min(story_rows, 3)
+    heights = grid_rows, *(shared_rows - rows - least_chart for rows in stories)
     tried = (
         fit(stage, grid_width, rows, focus, room, numbered=True) for rows in dict.fromkeys(heights)
     )
@@ -68,7 +79,7 @@ def divide(
         geometry = max([geometry, *tried], key=lambda one: _merits(one, stage))
     if has_line:
         geometry = under_a_line(geometry)
-    story_rows = min(story_rows, shared_rows - geometry.height - LEAST_CHART_ROWS)
+    story_rows = min(story_rows, shared_rows - geometry.height - least_chart)
     rows = max(geometry.height, min(grid_rows, USUAL_PANEL_ROWS))
 
     panel_width = min(max(width - geometry.width - indent - 4 - 2 * margin, least), most)

@@ -15,8 +15,7 @@ def story(
     frame: Frame, worked: WorkedUpdate | None, remark: Line, width: int, rows: int, palette: Palette
 ) -> list[Line]:
     """Where not all of it fits, the remark takes the target's place, and then the event's."""
-    forms = [inked(form, palette) for form in frame.account.event(frame, worked)]
-    event = [first_that_fits(forms, width)]
+    event = [event_line(frame, worked, width, palette)]
     remarks = wrap(remark, width) if width_of(remark) else []
     if worked is None:
         rule = frame.rule.replace("←", "<-") if palette.ascii else frame.rule
@@ -28,6 +27,11 @@ def story(
         if len(lines) <= rows:
             return lines
     return (event + update + remarks)[:rows] if len(event + update) <= rows else update[:rows]
+
+
+def event_line(frame: Frame, worked: WorkedUpdate | None, width: int, palette: Palette) -> Line:
+    forms = [inked(form, palette) for form in frame.account.event(frame, worked)]
+    return first_that_fits(forms, width)
 
 
 def sums_in_lines(sums: Sequence[Sum], width: int, palette: Palette) -> list[Line]:

@@ -1,6 +1,6 @@
 """Questions. They are asked in the place of the key line, so that they cover nothing."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.text import wrap
@@ -56,9 +56,10 @@ class Refusal(Question):
 
 
 async def unless_edits_are_lost(
-    screen: CanvasScreen, verb: str, then: Callable[[], Awaitable[None]]
+    screen: CanvasScreen, verb: str, then: Callable[[], Awaitable[None]], also: Sequence[str] = ()
 ) -> None:
-    if unsaved := " and ".join(screen.session.unsaved):
+    """`also` names whatever else would be lost."""
+    if unsaved := " and ".join([*screen.session.unsaved, *also]):
         await screen.app.push_screen(
             Confirm(screen, f"{verb} and lose your unsaved {unsaved}?", then)
         )

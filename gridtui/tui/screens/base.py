@@ -1,10 +1,10 @@
 """What every screen shares: a canvas, keys that are handled in order, and the key line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from textual import events
-from textual.binding import Binding
+from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
@@ -15,6 +15,9 @@ from gridtui.draw.text import wrap
 from gridtui.tui.player import Player
 from gridtui.tui.session import Session
 from gridtui.words import plain
+from gridtui.worlds import World
+
+NARROWEST_LANE = 20  # in a race
 
 
 def key(keys: str, action: str, does: str = "", short: str = "", shown_as: str = "") -> Binding:
@@ -68,6 +71,15 @@ class CanvasScreen(Screen[None], inherit_bindings=False):
     def smallest(self) -> tuple[int, int]:
         return self.SMALLEST
 
+    def smallest_for(self, lanes: int) -> tuple[int, int]:
+        width, height = self.SMALLEST
+        return max(width, NARROWEST_LANE * lanes), height
+
+    @property
+    def rules(self) -> tuple[World, float]:
+        """The world and the γ that help is to describe."""
+        return self.session.world, self.session.frame.setup.task_gamma
+
     def draw(self, surface: Surface) -> Canvas:
         """All but the key line, on a surface that is large enough."""
         raise NotImplementedError
@@ -82,6 +94,9 @@ class CanvasScreen(Screen[None], inherit_bindings=False):
     async def press(self, key: str) -> None:
         if action := self.action_for(key):
             await self.run_action(action)
+
+    def action_at(self, canvas: Canvas, x: int, y: int) -> str | None:
+        return canvas.action_at(x, y)
 
     async def click(self, action: str) -> None:
         """Do what a place in the picture asks for, if this screen can and may."""
@@ -123,12 +138,16 @@ class CanvasScreen(Screen[None], inherit_bindings=False):
         return draw_key_line(tuple(self.key_line()), surface.width, surface.palette)
 
     def allowed_keys(self) -> list[Binding]:
-        bindings = (binding for binding in self.BINDINGS if isinstance(binding, Binding))
-        return [binding for binding in bindings if self.check_action(binding.action, ())]
+        return self._allowed(self.BINDINGS)
 
-    def action_for(self, pressed: str) -> str | None:
+    def _allowed(self, bindings: Iterable[BindingType]) -> list[Binding]:
+        known = (binding for binding in bindings if isinstance(binding, Binding))
+        return [binding for binding in known if self.check_action(binding.action, ())]
+
+    def action_for(self, pressed: str, among: Iterable[BindingType] = ()) -> str | None:
+        """By its own keys, unless others are given."""
         pressed = SAME_KEYS.get(pressed, pressed)
-        for binding in self.allowed_keys():
+        for binding in self._allowed(among) if among else self.allowed_keys():
             if pressed in binding.key.split(","):
                 return binding.action
         return None

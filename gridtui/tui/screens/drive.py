@@ -10,7 +10,7 @@ from gridtui.errors import InputError
 from gridtui.timeline import Steer
 from gridtui.tui.screens.base import HELP, QUIT, key
 from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen
-from gridtui.tui.screens.playback import BACK, STEP
+from gridtui.tui.screens.playback import BACK, KEEPING, STEP
 from gridtui.tui.session import Session
 
 GUIDE = "You drive. It learns from the moves that you pick."
@@ -34,6 +34,7 @@ class DriveScreen(DashboardScreen):
         STEP,
         *VIEW,
         *CHART,
+        *KEEPING,
         HELP,
         QUIT,
     ]

@@ -67,7 +67,7 @@ class HelpScreen(Dialog):
                 _table_of([one for one in self._behind.allowed_keys() if one.tooltip])
             )
             # These words may be the user's own, so they are not read as Markdown.
-            world, gamma = self.session.world, self.session.frame.setup.task_gamma
+            world, gamma = self._behind.rules
             hint = f"\nTry: {plain(world.spec.hint)}" if world.spec.hint else ""
             yield Static(Content(self._readable(rules_in_words(world, gamma)) + hint), id="world")
 
@@ -80,7 +80,7 @@ class HelpScreen(Dialog):
     def draw(self, surface: Surface) -> Canvas:
         canvas, palette = surface.blank(), surface.palette
         heading = " What the signs and words mean" if self._shows_words else " Keys"
-        header = draw_header(self.session.world.title, [[(heading, palette.text)]], (), surface)
+        header = draw_header(self._behind.rules[0].title, [[(heading, palette.text)]], (), surface)
         canvas.paste(0, 0, header)
         return canvas
 

@@ -1,7 +1,6 @@
-"""The gallery of worlds, and the list of learners."""
+"""Lists to pick from, and the one of learners."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache, partial
 
 from textual import events
 from textual.app import ComposeResult
@@ -11,28 +10,20 @@ from textual.widgets.option_list import Option
 
 from gridtui import catalog
 from gridtui.draw.canvas import Canvas, Line, Surface
-from gridtui.draw.geometry import fit
-from gridtui.draw.grid import draw_grid
-from gridtui.draw.marks import Marks
 from gridtui.draw.panels.bars import draw_header
-from gridtui.draw.panels.legend import tiles
 from gridtui.draw.text import pack, stack, wrap
 from gridtui.engine.learner import Algorithm, Learner, built_in
 from gridtui.engine.setup import configure
 from gridtui.errors import InputError
 from gridtui.settings import brief
-from gridtui.timeline.briefing import wind_signs
-from gridtui.tui.screens.asking import unless_edits_are_lost
 from gridtui.tui.screens.base import QUIT, key
 from gridtui.tui.screens.dialog import Dialog
 from gridtui.tui.session import Session
 from gridtui.words import plain
-from gridtui.worlds import World
-from gridtui.worlds.spec import START
 
 LIST_WIDTH = 24
 YOURS = "Yours"
-_PICKING = [
+PICKING = [
     key("up,k", "select(-1)", short="choose", shown_as="↑↓"),
     key("down,j,tab", "select(1)"),
     key("enter,space", "accept", short="open"),
@@ -73,9 +64,12 @@ class Picker(Dialog):
         self.widget.highlighted = self._first
 
     @property
+    def picked_row(self) -> int:
+        return self._first if self.widget.highlighted is None else self.widget.highlighted
+
+    @property
     def picked(self) -> str:
-        at = self.widget.highlighted
-        return self._names[self._first if at is None else at] or ""
+        return self._names[self.picked_row] or ""
 
     def paint_details(self, canvas: Canvas) -> None:
         raise NotImplementedError
@@ -121,60 +115,8 @@ def _option(name: str) -> Option:
     )  # a path is told by its end
 
 
-class WorldPicker(Picker):
-    BINDINGS = [*_PICKING, key("w,escape", "close", short="back"), QUIT]
-    heading = "Pick a world, and watch a program learn it."
-
-    def __init__(self, session: Session, is_first: bool = False) -> None:
-        super().__init__(session, {YOURS: session.files.names, **catalog.COURSE}, session.name)
-        self._is_first = is_first
-        self._read = lru_cache(maxsize=1)(self._read_or_refuse)  # once, not for each frame
-
-    def _read_or_refuse(self, name: str) -> World | str:
-        try:
-            return self.session.files.read(name)
-        except InputError as error:
-            return str(error)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        has_nothing_behind = self._is_first and action == "close"
-        return super().check_action(action, parameters) and not has_nothing_behind
-
-    def paint_details(self, canvas: Canvas) -> None:
-        world, palette, width = self._read(self.picked), canvas.palette, canvas.width
-        if isinstance(world, str):
-            canvas.write_lines(0, 0, wrap([(world, palette.alarm)], width))
-            return
-        stage, spec = world.stages[0], world.spec
-        above = [[(world.title, palette.strong)], *wrap([(spec.teaches, palette.text)], width), []]
-        signs = tiles(stage, palette)
-        if START in stage.letters:
-            signs.insert(0, [(START, palette.strong), (" start", palette.faint)])
-        if any(stage.wind):
-            signs.append([(wind_signs(stage)[0], palette.text), (" wind", palette.faint)])
-        below = pack(signs, width)
-        if spec.hint:
-            below += wrap([("Once it is open: ", palette.accent), (spec.hint, palette.text)], width)
-        geometry = fit(stage, width, max(canvas.height - len(above) - len(below), 3))
-        canvas.write_lines(0, 0, above)
-        canvas.paste(0, len(above), draw_grid(stage, None, Marks(), geometry, palette))
-        canvas.write_lines(0, len(above) + geometry.height, below)
-
-    async def action_accept(self) -> None:
-        world = self.session.files.read(self.picked)
-        is_open = self.picked == self.session.name and self.picked in catalog.WORLDS
-        if is_open and not self._is_first and self.session.world.is_same_as(world):
-            await self.action_close()  # its runs are kept
-            return
-        await unless_edits_are_lost(self, "Open it", partial(self._open, world))
-
-    async def _open(self, world: World) -> None:
-        self.session.open(world)
-        await self.action_close()
-
-
 class LearnerPicker(Picker):
-    BINDINGS = [*_PICKING, key("a,escape", "close", short="back"), QUIT]
+    BINDINGS = [*PICKING, key("a,escape", "close", short="back"), QUIT]
     heading = "Pick a learner. Each keeps its own run."
 
     def __init__(self, session: Session) -> None:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from textual.binding import Binding
+
 from gridtui.draw.panels.bars import Key
+from gridtui.draw.state import ViewState
 from gridtui.settings import between
 from gridtui.tui.player import Player
 from gridtui.tui.screens.base import CanvasScreen, key
@@ -33,12 +36,27 @@ LOOKS = [
     key("f", "toggle_full_chart", "full-screen chart"),
     key("l", "toggle_theme", "light or dark"),
 ]
+KEEPING = [
+    key("k", "keep", "keep this as a scene", "keep"),
+    key("K", "write_lesson", "write them as a lesson"),
+    key("L", "look_at_scenes", "look at the kept scenes"),
+]
+IN_A_LESSON = [
+    key("pageup", "app.scene(0)", "back to the lesson's scene", "lesson", "PgUp"),
+    key("pagedown", "app.scene(1)", "on to its next scene", shown_as="PgDn"),
+]
 
 
 class PlaybackScreen(CanvasScreen):
     @property
     def player(self) -> Player:
         return self.session.player
+
+    def allowed_keys(self) -> list[Binding]:
+        keys = super().allowed_keys()
+        if not self.session.lesson:
+            return keys
+        return [*IN_A_LESSON, *(one for one in keys if not one.action.startswith("skip_episode"))]
 
     def key_line(self) -> Iterator[Key]:
         for shown in super().key_line():
@@ -87,6 +105,30 @@ class PlaybackScreen(CanvasScreen):
 
     def action_cancel(self) -> None:
         self.player.end_jumps()
+
+    def as_a_scene(self) -> tuple[Sequence[str], ViewState]:
+        """The titles of its lanes, and how they are shown."""
+        return [self.player.frames[0].setup.algorithm.title], self.session.chosen
+
+    async def action_keep(self) -> None:
+        from gridtui.lessons.keeping import KeptLane, KeptScene
+        from gridtui.tui.screens.keeping import keep
+
+        self.player.end_jumps()
+        titles, shown = self.as_a_scene()
+        lanes = zip(titles, self.player.lanes, self.player.frames, strict=True)
+        kept = [KeptLane(title, lane.setup, lane.seed, frame) for title, lane, frame in lanes]
+        await keep(self, KeptScene(kept, shown))
+
+    async def action_write_lesson(self) -> None:
+        from gridtui.tui.screens.keeping import write_lesson
+
+        await write_lesson(self)
+
+    async def action_look_at_scenes(self) -> None:
+        from gridtui.tui.screens.keeping import ReelScreen
+
+        await self.app.push_screen(ReelScreen(self.session))
 
     def action_toggle_policy(self) -> None:
         self.session.choose(shows_policy=not self.session.chosen.shows_policy)

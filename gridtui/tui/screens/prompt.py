@@ -38,9 +38,14 @@ class Prompt(Dialog):
         question: str,
         accept: Callable[[str], Awaitable[None]],
         suggestion: str = "",
+        may_be_empty: bool = False,
     ) -> None:
-        """`accept` closes the prompt, or refuses with an `InputError`. An empty answer cancels."""
+        """`accept` closes the prompt, or refuses with an `InputError`.
+
+        Unless it `may_be_empty`, an empty answer cancels.
+        """
         super().__init__(behind.session)
+        self._may_be_empty = may_be_empty
         self._behind, self._question, self._accept = behind, question, accept
         self.widget = Input(suggestion, select_on_focus=False)
         self.widget.cursor_blink = False  # a paused screen sends nothing
@@ -76,7 +81,7 @@ class Prompt(Dialog):
 
     async def action_accept(self) -> None:
         self.widget.select_all()  # if it is refused
-        if answer := self.widget.value.strip():
+        if (answer := self.widget.value.strip()) or self._may_be_empty:
             await self._accept(answer)
         else:
             await self.action_close()

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from gridtui import catalog
 from gridtui.draw.canvas import Canvas, Surface
-from gridtui.draw.race import NARROWEST_LANE, draw_race
+from gridtui.draw.race import draw_race
+from gridtui.draw.state import ViewState
 from gridtui.engine.learner import Algorithm, built_in
 from gridtui.engine.setup import require_learner
 from gridtui.engine.variations import Contender, label_of, setups_for, varied_in
@@ -16,7 +17,7 @@ from gridtui.tui.player import Player
 from gridtui.tui.rereading import has_changed, kept_the_old, read_again, still_fitting
 from gridtui.tui.screens.base import HELP, QUIT, WORDS, key
 from gridtui.tui.screens.dashboard import CHART, after
-from gridtui.tui.screens.playback import LOOKS, MORE_PLAYBACK, PLAYBACK, PlaybackScreen
+from gridtui.tui.screens.playback import KEEPING, LOOKS, MORE_PLAYBACK, PLAYBACK, PlaybackScreen
 from gridtui.tui.session import Session
 
 AFRESH = "These runs began anew, with your edits and settings in force from the start."
@@ -40,6 +41,7 @@ class RaceScreen(PlaybackScreen):
         key("t", "close", "leave the race", "leave"),
         *MORE_PLAYBACK,
         WORDS,
+        *KEEPING,
         *LOOKS,
         HELP,
         QUIT,
@@ -58,8 +60,7 @@ class RaceScreen(PlaybackScreen):
         self._guide = AFRESH if step and session.frame.past.script else ""
         asked_for = session.request.view if self._is_as_named else None
         self._view = asked_for or lanes[0].frame.kind.views[0]
-        score = lanes[0].setup.task.score
-        self._chart = "progress" if score == "steps" else score
+        self._chart = lanes[0].frame.kind.race_chart_for(lanes[0].setup.task.score)
 
     def _new_lanes(self, racers: Sequence[Contender]) -> list[Timeline]:
         """Those that the command named have its values; the others, what they have on screen."""
@@ -89,21 +90,23 @@ class RaceScreen(PlaybackScreen):
 
     @property
     def smallest(self) -> tuple[int, int]:
-        return max(self.SMALLEST[0], NARROWEST_LANE * len(self._racers)), self.SMALLEST[1]
+        return self.smallest_for(len(self._racers))
 
     def draw(self, surface: Surface) -> Canvas:
         session, player = self.session, self.player
+        titles, chosen = self.as_a_scene()
         shown = replace(
-            session.chosen,
-            view=self._view,
-            chart=self._chart,
-            cursor=None,
-            guide=self._guide,
+            chosen,
+            guide=session.said or self._guide,
             transport=player.transport,
             alarm=self._notice or player.alarm,
         )
         exacts = list(map(session.exact, player.frames))
-        return draw_race(player.frames, exacts, shown, surface, self._titles)
+        return draw_race(player.frames, exacts, shown, surface, titles)
+
+    def as_a_scene(self) -> tuple[Sequence[str], ViewState]:
+        chosen = replace(self.session.chosen, view=self._view, chart=self._chart, cursor=None)
+        return self._titles, chosen
 
     def clear_notice(self) -> None:
         super().clear_notice()
@@ -141,3 +144,25 @@ class RaceScreen(PlaybackScreen):
 
     def action_next_chart(self, by: int) -> None:
         self._chart = after(self._chart, self.player.frames[0].kind.race_charts, by)
+
+
+class SceneRaceScreen(RaceScreen):
+    """A lesson's race, taken over where it stands."""
+
+    def __init__(
+        self, session: Session, lanes: Sequence[Timeline], titles: Sequence[str], shown: ViewState
+    ) -> None:
+        self._given, self._given_titles = lanes, list(titles)
+        super().__init__(session, [Contender(lane.setup.algorithm, {}) for lane in lanes])
+        self.player.load(lanes)
+        self._view, self._chart = shown.view, shown.chart
+
+    def _new_lanes(self, racers: Sequence[Contender]) -> list[Timeline]:
+        later = self.session.seed - self._given[0].seed
+        return [
+            self.session.timeline_of(lane.frame.setup, lane.seed + later) for lane in self._given
+        ]
+
+    @property
+    def _titles(self) -> list[str]:
+        return self._given_titles

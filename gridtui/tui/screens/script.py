@@ -21,6 +21,7 @@ REFUSALS = {
     "switch": "The script is the only learner here. gridtui WORLD has the built-in ones.",
     "race": "A script cannot race. A learner file can: see gridtui show sarsa.",
     "drive": "The script makes its own moves, so it cannot be driven.",
+    "keep": "A lesson never runs anyone's code, so it cannot keep a script.",
     "turn_arrows": f"The script follows its own policy. {EDIT_IT}",
 }
 NO_MAP = "This environment has no map, so its table is the only view."

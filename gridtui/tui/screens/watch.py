@@ -4,7 +4,7 @@ from gridtui.engine.learner import built_in
 from gridtui.errors import InputError
 from gridtui.tui.screens.base import HELP, QUIT, WORDS, key
 from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen, cursor_keys
-from gridtui.tui.screens.playback import LOOKS, MORE_PLAYBACK, PLAYBACK
+from gridtui.tui.screens.playback import KEEPING, LOOKS, MORE_PLAYBACK, PLAYBACK
 
 
 class WatchScreen(DashboardScreen):
@@ -27,6 +27,7 @@ class WatchScreen(DashboardScreen):
         key("x", "edit", "edit the world", "edit"),
         key("u", "turn_arrows", "turn a given policy"),
         key("m", "many_seeds", "band of many seeds", "seeds"),
+        *KEEPING,
         *LOOKS,
         HELP,
         QUIT,
@@ -85,9 +86,7 @@ class WatchScreen(DashboardScreen):
         await self.app.push_screen(LearnerPicker(self.session))
 
     async def action_pick_world(self) -> None:
-        from gridtui.tui.screens.pickers import WorldPicker
-
-        await self.app.push_screen(WorldPicker(self.session))
+        await self.app.run_action("gallery")
 
     async def action_settings(self, name: str = "") -> None:
         from gridtui.tui.screens.settings import SettingsScreen
