@@ -3,18 +3,16 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from gridtui import worlds
-from gridtui.arrays import Flags, Floats
 from gridtui.engine.solving import after_sweeps, exact_answer, planner_run
 from gridtui.engine.variations import Contender, Variations, contenders, names_in, usual_rivals
 from gridtui.errors import InputError
 from gridtui.experiment import Results
 from gridtui.experiment.comparison import Comparison, jobs_for, run_comparison
-from gridtui.judging import trace_path
+from gridtui.experiment.solution import Solution
 from gridtui.settings import (
     ADJUSTABLE,
     EPISODES,
@@ -50,17 +48,6 @@ Named = str | os.PathLike[str]
 GivenLegend = str | Mapping[str, str]
 GivenCell = str | tuple[int, int]
 GivenReward = float | Sequence[float]  # several are drawn from
-
-
-class Solution(NamedTuple):
-    """The exact answer. Actions are in the order ↑ → ↓ ← ↗ ↘ ↙ ↖ ○; or → ←, with only those two."""
-
-    values: Floats  # [row, column]; nan where no agent can stand
-    q: Floats  # [row, column, action]; nan where there is no such move
-    optimal: Flags  # [row, column, action]; the best moves: any choice of them is optimal
-    path: list[tuple[int, int]]  # the likeliest, where chance has a say
-    start_value: float
-    expected_steps: float  # inf if the optimal policy never finishes
 
 
 def load_world(
@@ -166,14 +153,7 @@ def solve(
         answer = after_sweeps(run, [count])[count]
     else:
         raise InputError("a planner sees only a changing world's first map; leave out step")
-    return Solution(
-        stage.on_map(np.where(stage.standable, answer.values, np.nan)),
-        stage.on_map(np.where(stage.moves, answer.q, np.nan)),
-        stage.on_map(answer.optimal).copy(),  # the answer itself is shared
-        [divmod(state, stage.width) for state in trace_path(stage, answer.route).states],
-        answer.start_value,
-        answer.expected_steps,
-    )
+    return Solution.of(run.setup.task, stage, answer, count)
 
 
 def _run(

@@ -22,7 +22,7 @@ CONTROLLERS = tuple(name for name in LEARNERS if name not in PREDICTORS)
 
 # Each is the file of that name in gridtui/worlds/builtin. They stand in the order of a course.
 COURSE = {
-    "Start here": ("windy", "maze"),
+    "First worlds": ("windy", "maze"),
     "Known rules": ("teleport", "corners", "four-by-three"),
     "Exits": ("book-grid", "bridge", "discount"),
     "Learning values": ("random-walk", "random-walk-19"),

@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 def page_for(given: Given) -> "Page":
     from gridtui.draw.palette import palette_for
-    from gridtui.report.page import Page
+    from gridtui.report.page import terminal_page
 
     colours = given["color"]
     if colours == "auto":
         colours = detect_colours() if sys.stdout.isatty() else "none"
-    return Page(palette_for(colours, given["theme"], given["ascii"] or detect_ascii()))
+    return terminal_page(palette_for(colours, given["theme"], given["ascii"] or detect_ascii()))
 
 
 def print_json(record: object, notes: Iterable[str]) -> None:

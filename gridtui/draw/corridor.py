@@ -10,6 +10,7 @@ from gridtui.draw.canvas import Canvas
 from gridtui.draw.chart import AXIS_WIDTH, draw_chart
 from gridtui.draw.geometry import Geometry
 from gridtui.draw.palette import Palette
+from gridtui.draw.slide import Slide
 from gridtui.draw.views import value_scale
 from gridtui.exact import Answer
 from gridtui.timeline import Frame
@@ -27,12 +28,13 @@ def values_chart(stage: Stage, named: Mapping[str, Floats], answer: Answer | Non
     return Chart("Value", "cell", series, ticks=cells.tolist(), tick_names=names)
 
 
-def line_chart(frame: Frame, answer: Answer | None, columns: range, lane: int | None) -> Chart:
+def line_chart(
+    frame: Frame, answer: Answer | None, columns: range, slide: Slide, lane: int | None = None
+) -> Chart:
     """A `lane` of a race has its own pen, and its title names the line."""
     assert frame.known.values is not None
-    chart = values_chart(
-        frame.stage, {"learned" if lane is None else "": frame.known.values}, answer
-    )
+    named = {"learned" if lane is None else "": frame.known.values}
+    chart = values_chart(frame.stage, named, answer if slide.shows("truth") else None)
     series = []
     for name, x, y, _, pen in chart.series:
         in_view = (x >= columns.start) & (x < columns.stop)
@@ -43,14 +45,8 @@ def line_chart(frame: Frame, answer: Answer | None, columns: range, lane: int | 
 
 
 def draw_value_line(
-    frame: Frame,
-    answer: Answer | None,
-    geometry: Geometry,
-    rows: int,
-    palette: Palette,
-    lane: int | None = None,
+    chart: Chart, geometry: Geometry, rows: int, palette: Palette
 ) -> tuple[int, Canvas]:
     """Each point stands over its cell. First comes where it begins, counting from the grid."""
-    chart = line_chart(frame, answer, geometry.columns, lane)
     width = AXIS_WIDTH + geometry.width - geometry.gutter
     return geometry.gutter - AXIS_WIDTH, draw_chart(chart, width, rows, palette)

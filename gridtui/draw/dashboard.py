@@ -1,10 +1,9 @@
 """The main screen: the headline, the grid, the panel beside it, the story and the chart."""
 
-import math
 from functools import cached_property
 
-import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gridtui.draw.canvas import Button, Canvas, Line, Surface
 from gridtui.draw.grid import draw_grid
@@ -84,9 +83,7 @@ class _Dashboard(Struct, eq=False, dict=True):
     @cached_property
     def _view(self) -> Layer:
         layer = VIEWS[self.shown.view_for(self.frame)](self.frame, self.exact.answer)
-        if not self.shown.slide.shows("values"):  # the bare world
-            return Layer("", layer.scale, np.full_like(layer.heat, math.nan))
-        return layer
+        return layer if self.shown.slide.shows("values") else layer.emptied()
 
     @cached_property
     def layer(self) -> Layer:
@@ -152,10 +149,10 @@ class _Dashboard(Struct, eq=False, dict=True):
         grid = draw_grid(frame.stage, self.layer, self.marks, regions.geometry, palette)
         canvas.paste(regions.grid_x, regions.grid_y, grid)
         if rows := regions.line_rows:
-            from gridtui.draw.corridor import draw_value_line
+            from gridtui.draw.corridor import draw_value_line, line_chart
 
-            answer = self.exact.answer if self.shown.slide.shows("truth") else None
-            x, line = draw_value_line(frame, answer, regions.geometry, rows, palette)
+            chart = line_chart(frame, self.exact.answer, regions.geometry.columns, self.shown.slide)
+            x, line = draw_value_line(chart, regions.geometry, rows, palette)
             canvas.paste(regions.grid_x + x, regions.grid_y - rows, line)
         self._draw_panel(canvas)
 
@@ -192,9 +189,9 @@ class _Dashboard(Struct, eq=False, dict=True):
         elif not shown.shows_policy or layer.has_numbers:
             marks = marks._replace(route=None, earlier_path=())
         # In the other views, the scale must hold for every cell.
-        if shown.view_for(frame) == frame.kind.views[0] and shown.slide.shows("working"):
+        if shown.view_for(frame) == frame.kind.views[0] and shown.slide.shows("glow"):
             marks = marks._replace(glow=frame.aside.glow, tags=frame.aside.tags)
-        if not shown.slide.shows("values"):
+        if not shown.slide.shows("path"):
             marks = marks._replace(route=None, earlier_path=())
         if layer.caption or layer.has_numbers:
             marks = marks._replace(trail=(), tags={})
@@ -221,6 +218,8 @@ class _Dashboard(Struct, eq=False, dict=True):
 
     def _draw_panel(self, canvas: Canvas) -> None:
         frame, exact, shown, regions = self.frame, self.exact, self.shown, self.regions
+        if shown.slide.cells:  # the table is of the first
+            frame = replace(frame, subject=shown.slide.cells[0])
         about = self.layer, self.marks, self.worked, self.inspected
         panel = SidePanel(frame, exact, shown, *about, regions, canvas.palette)
         lines = stack(panel.sections(), regions.panel_rows)

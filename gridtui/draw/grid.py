@@ -87,7 +87,7 @@ class _Grid(Canvas):
                 self.put(x, y, glyph, own._replace(underline=True) if look.wall_below else own)
 
     def draw_pointers(self, cells: set[Cell]) -> None:
-        """Brackets on the seams, which hide nothing. Neighbours in a row share a pair."""
+        """Bars on the seams, which hide nothing. Neighbours in a row share a pair."""
         geometry, (opening, closing) = self.geometry, glyphs.CURSOR
         for row, column in cells & self.cells.keys():
             (x, top), cell = geometry.corner(row, column), self.cells[row, column]
@@ -102,7 +102,8 @@ class _Grid(Canvas):
         """A thin wall or a digit shows through."""
         behind = self.chars[y][x]
         is_needed = behind.isalnum() or behind in glyphs.THIN_WALL.strip() + glyphs.AGENT + "−"
-        self.put(x, y, behind if is_needed else bracket, self.palette.cursor)
+        bar = " " if self.palette.has_colour else bracket
+        self.put(x, y, behind if is_needed else bar, self.palette.cursor)
 
     def draw_thin_walls(self) -> None:
         geometry, ink = self.geometry, self.palette.thin_wall

@@ -135,6 +135,8 @@ class Looks:
         is_agent = state == marks.agent
         if not (is_agent or entry):
             return look
+        if is_agent and look.marker and self._is_bare:  # there is room for both
+            look = look._replace(middle=look.marker)
         if is_agent:
             look = look._replace(marker=glyphs.AGENT)
         if look.sides:
@@ -151,6 +153,10 @@ class Looks:
             look = look._replace(middle=self.stage.directions[entry.action].arrow)
         note = "" if look.note == glyphs.TRAIL else look.note
         return look._replace(solid=palette.changed_cell if is_changed else palette.agent, note=note)
+
+    @property
+    def _is_bare(self) -> bool:
+        return self.layer is not None and self.layer.arrows is None and not self.layer.has_numbers
 
     @property
     def _shows_optimal(self) -> bool:

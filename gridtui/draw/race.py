@@ -116,14 +116,15 @@ def _with_its_end(title: str, width: int) -> str:
 def _draw_map(lane: Lane, index: int, shown: ViewState, surface: Surface) -> Canvas:
     (_, frame, exact), (width, rows, palette) = lane, surface
     layer = VIEWS[shown.view_for(frame)](frame, exact.answer)
+    layer = layer if shown.slide.shows("values") else layer.emptied()
     marks = marks_of(frame)._replace(trail=(), pointed=shown.slide.cells)
     if not shown.shows_policy:
         layer = layer._replace(arrows=None)
+    if not (shown.shows_policy and shown.slide.shows("path")):
         marks = marks._replace(route=None, earlier_path=())
-    answer = exact.answer if shown.slide.shows("truth") else None
     has_line = panels_for(frame).has_value_line and can_have_line(frame.stage, width, rows)
     if has_line and width - LINE_INDENT < 2 * frame.stage.width:  # no room for the cells too
-        chart = line_chart(frame, answer, range(frame.stage.width), lane=index)
+        chart = line_chart(frame, exact.answer, range(frame.stage.width), shown.slide, index)
         return draw_chart(chart, width, max(rows * 2 // 3, LEAST_LINE_ROWS), palette)
     geometry = fit(frame.stage, width - LINE_INDENT * has_line, rows, frame.focus)
     layer = layer.in_cells_of(geometry)
@@ -133,7 +134,8 @@ def _draw_map(lane: Lane, index: int, shown: ViewState, surface: Surface) -> Can
     geometry = under_a_line(geometry)
     line_rows = max((rows - geometry.height) * 2 // 3, LEAST_LINE_ROWS)
     canvas = Canvas(width, line_rows + geometry.height, palette)
-    canvas.paste(0, 0, draw_value_line(frame, answer, geometry, line_rows, palette, lane=index)[1])
+    chart = line_chart(frame, exact.answer, geometry.columns, shown.slide, index)
+    canvas.paste(0, 0, draw_value_line(chart, geometry, line_rows, palette)[1])
     canvas.paste(LINE_INDENT, line_rows, draw_grid(frame.stage, layer, marks, geometry, palette))
     return canvas
 

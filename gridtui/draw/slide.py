@@ -15,7 +15,9 @@ from gridtui.timeline.frame import WorkedUpdate
 from gridtui.timeline.phrases import Part, Phrase
 from gridtui.timeline.workings import TARGET, Sum
 
-ScreenPart = Literal["values", "settings", "scores", "table", "truth", "move", "working", "chart"]
+ScreenPart = Literal[
+    "values", "path", "glow", "settings", "scores", "table", "truth", "move", "working", "chart"
+]
 EVERY_PART: frozenset[ScreenPart] = frozenset(get_args(ScreenPart))
 
 # By the name that a lesson gives a term of the update: those that the learners give it.

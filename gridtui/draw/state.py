@@ -96,7 +96,7 @@ class ViewState(Struct, frozen=True, eq=False):
     mode: str = ""
     panel: ModePanel | None = None
     alarm: str = ""  # a refusal, or a fault
-    news: str = ""  # of work in the background
+    news: str = ""  # of work in the background, or of what a key has done
     guide: str = ""
     other_seeds: OtherSeeds | None = None
     tiles_to_come: Mapping[int, str] = field(default_factory=dict)  # by state, from later edits

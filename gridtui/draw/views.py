@@ -61,6 +61,10 @@ class Layer(NamedTuple):
     def has_numbers(self) -> bool:
         return self.digits is not None or self.table is not None
 
+    def emptied(self) -> "Layer":
+        """For the bare world."""
+        return Layer("", self.scale, np.full_like(self.heat, math.nan))
+
     def in_cells_of(self, geometry: Geometry) -> "Layer":
         """Without its digits, if they would only run together."""
         return self if geometry.inside[0] >= ROOM_FOR_DIGITS else self._replace(digits=None)

@@ -6,6 +6,7 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
+from gridtui.display import Displayed
 from gridtui.engine.setup import require_learner
 from gridtui.engine.variations import (
     Contender,
@@ -80,7 +81,7 @@ def is_log_spaced(values: Sequence[float]) -> bool:
     return bool(log.std() < linear.std())
 
 
-class Comparison(Sequence[Results]):
+class Comparison(Sequence[Results], Displayed):
     """The results of each configuration, in the order asked for."""
 
     def __init__(self, results: Sequence[Results], everyone: Sequence[Contender]) -> None:

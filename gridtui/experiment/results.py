@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridtui.arrays import Flags, Floats, Ints
+from gridtui.display import Displayed
 from gridtui.engine import compiler
 from gridtui.engine.run import NEVER
 from gridtui.engine.runs import start_run
@@ -20,7 +21,7 @@ from gridtui.settings import OptionValues
 from gridtui.worlds import Stage
 
 
-class Results:
+class Results(Displayed):
     """What training gave. Arrays are by run, unless they say otherwise."""
 
     def __init__(self, job: Job) -> None:

@@ -1,6 +1,5 @@
 """A caption is text, in which `{value 2,3}` and the like stand for facts of the run."""
 
-import math
 import re
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from gridtui.errors import InputError
 from gridtui.learners import NONE
-from gridtui.lessons.facts import LEADER, QUANTITIES, Finding, Moves, Whereabouts
+from gridtui.lessons.facts import LEADER, QUANTITIES, Finding, Leaders, Moves, Whereabouts
 from gridtui.lessons.places import entry_named
 from gridtui.lessons.runs import NamedRun, blaming
 from gridtui.lessons.spec import LONGEST_CAPTION
@@ -100,8 +99,8 @@ def in_words(finding: Finding, stage: Stage) -> str:
             return " or ".join(stage.directions[action].arrow for action in actions)
         case Whereabouts(state):
             return stage.name(state)
+        case Leaders(titles):
+            return " and ".join(titles)
         case str():
             return finding
-    if math.isnan(finding):
-        raise InputError("it has none at this moment")
-    return f"{finding:,.0f}" if finding >= 1e7 and finding % 1 == 0 else number(finding)
+    return f"{finding:,}" if isinstance(finding, int) else number(finding)

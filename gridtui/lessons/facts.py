@@ -13,14 +13,14 @@ from gridtui.draw.state import Exact
 from gridtui.errors import InputError
 from gridtui.exact import Answer
 from gridtui.learners import NONE, Move
-from gridtui.settings import ADJUSTABLE
+from gridtui.settings import ADJUSTABLE, amounts_in
 from gridtui.timeline import Frame
 from gridtui.timeline.frame import WorkedUpdate
-from gridtui.timeline.phrases import Role
+from gridtui.timeline.phrases import Part, Role
 from gridtui.timeline.step_account import StepAccount
 from gridtui.timeline.sweep_account import SweepAccount
 from gridtui.timeline.workings import TARGET
-from gridtui.words import to_digits
+from gridtui.words import number, to_digits
 
 
 class Moves(NamedTuple):
@@ -31,7 +31,11 @@ class Whereabouts(NamedTuple):
     state: int
 
 
-Finding = float | str | Moves | Whereabouts
+class Leaders(NamedTuple):
+    titles: tuple[str, ...]  # several, if they are level
+
+
+Finding = float | str | Moves | Whereabouts | Leaders  # a count is an int
 
 
 class Source(NamedTuple):
@@ -39,7 +43,7 @@ class Source(NamedTuple):
 
     frame: Frame
     state: int  # the cell that it names, or else the scene's subject; NONE without either
-    action: int
+    action: int = NONE
 
     @property
     def move(self) -> Move:
@@ -54,6 +58,10 @@ class Source(NamedTuple):
             raise InputError("no value was updated at this moment; name a step that updates one")
         return worked
 
+    @property
+    def working(self) -> list[Part]:
+        return [part for one in self.worked.sums for part in (*one.numbers, one.result)]
+
     def entry_of(self, answer: Answer | str | None) -> float:
         if not isinstance(answer, Answer):
             raise InputError(f"there is no such value{f', as {answer}' if answer else ''}")
@@ -65,11 +73,10 @@ class Source(NamedTuple):
 
 def _term(name: str, source: Source) -> float:
     """The very number that the working shows."""
-    parts = (part for one in source.worked.sums for part in (*one.numbers, one.result))
-    amount = next((part.amount for part in parts if part.term == name), None)
+    amount = next((part.amount for part in source.working if part.term == name), None)
     if amount is None:
         raise InputError("this learner's update has no such term")
-    return amount
+    return float(amount)
 
 
 def _setting(name: str, source: Source) -> Finding:
@@ -77,6 +84,8 @@ def _setting(name: str, source: Source) -> Finding:
     if name not in options:
         raise InputError(f"{source.frame.setup.algorithm.title} has no such setting")
     value = options[name]
+    if name == "step_reward":
+        return " or ".join(map(number, amounts_in(value)))
     return str(value).lower() if isinstance(value, str | bool) else value
 
 
@@ -98,9 +107,7 @@ def _best(source: Source) -> Moves:
 def _visits(source: Source) -> float:
     if (visits := source.frame.visits) is None:
         raise InputError("a planner visits nothing")
-    return float(
-        visits[source.state, slice(None) if source.action == NONE else source.action].sum()
-    )
+    return int(visits[source.state, slice(None) if source.action == NONE else source.action].sum())
 
 
 def _this_episode(source: Source) -> tuple[float, float]:
@@ -164,12 +171,12 @@ QUANTITIES = {
     "from": Quantity(lambda source: Whereabouts(source.move.state), "given"),
     "move": Quantity(lambda source: Moves((source.move.action,)), "move"),
     "to": Quantity(lambda source: Whereabouts(source.move.next_state), "move"),
-    "reward": Quantity(lambda source: source.move.reward, "move"),
+    "reward": Quantity(lambda source: float(source.move.reward), "move"),
     "old": Quantity(partial(_term, "old"), "given", "changed"),
     "future": Quantity(partial(_term, "future"), "given", "source"),
     "trace": Quantity(partial(_term, "z"), "given"),
     "target": Quantity(partial(_term, TARGET), "update"),
-    "new": Quantity(lambda source: source.worked.changed.value, "update", "changed"),
+    "new": Quantity(lambda source: float(source.worked.changed.value), "update", "changed"),
     "changed": Quantity(_changed, "later"),
     "steps": Quantity(lambda source: _this_episode(source)[0], "later"),
     "return": Quantity(lambda source: _this_episode(source)[1], "later"),

@@ -11,25 +11,36 @@ from msgspec.structs import replace
 from gridtui.draw.slide import ScreenPart
 from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
-from gridtui.learners import NONE, Aside
+from gridtui.learners import Aside
 from gridtui.lessons.captions import Quote, in_words
-from gridtui.lessons.facts import LEADER, QUANTITIES, Finding, Moves, Timing, Whereabouts
+from gridtui.lessons.facts import LEADER, QUANTITIES, Finding, Leaders, Moves, Timing, Whereabouts
+from gridtui.lessons.finding import FactFinder
 from gridtui.lessons.places import state_named
 from gridtui.timeline import Frame
 from gridtui.timeline.phrases import Part, Phrase, phrase
+from gridtui.words import to_digits
 from gridtui.worlds import Stage
 
 NEAR_ENOUGH = 0.01  # of the answer
-LEVEL_WITH = " and "  # between the titles of lanes that tie
 EXACT_VIEWS = ("optimal", "true", "error")
+# By question: the parts of the screen that show where its answer comes from.
+WORKINGS: dict[str, tuple[ScreenPart, ...]] = {
+    "move": ("move", "table"),
+    "to": ("move",),
+    "reward": ("move",),
+    "target": ("working",),
+    "new": ("working",),
+    "best": ("table",),
+    LEADER: ("scores",),
+}
 
 
 class Quiz(NamedTuple):
     moment: Sequence[Frame]  # before the answer
     frames: Sequence[Frame]  # the same, as the question shows it
     shown: ViewState
-    answer: Finding  # for a race, the titles of the lanes that lead
-    choices: Sequence[str] = ()  # in a race, the titles of all its lanes
+    answer: Finding
+    choices: Sequence[str] = ()  # in a race, the titles of its lanes
     former: float = math.nan  # the number that the answer replaces
 
     @property
@@ -38,7 +49,7 @@ class Quiz(NamedTuple):
 
     @property
     def is_typed(self) -> bool:
-        return not (self.choices or isinstance(self.answer, Moves))
+        return not isinstance(self.answer, Moves | Leaders)
 
     def read_try(self, typed: str) -> Finding:
         if isinstance(self.answer, Whereabouts):
@@ -52,75 +63,93 @@ class Quiz(NamedTuple):
 
     def is_right(self, guess: Finding) -> bool:
         match self.answer, guess:
-            case Moves(best), Moves((action,)):
-                return action in best
-            case str(leaders), str(title):
-                return title in leaders.split(LEVEL_WITH)
-            case (((float() | int()) as answer), float(amount)):
-                miss = abs(amount - answer)
-                is_the_former = abs(amount - self.former) < miss
-                is_near = miss <= NEAR_ENOUGH * abs(answer) and isinstance(answer, float)
-                return (is_near or miss < 1e-9 or _rounds_to(answer, amount)) and not is_the_former
+            case (Moves(best), Moves((chosen,))):
+                return chosen in best
+            case (Leaders(titles), Leaders((title,))):
+                return title in titles
+            case (float(answer), float(amount)):
+                is_rounded = abs(answer) < 10 and to_digits(answer, 2) == amount
+                is_near = math.isclose(amount, answer, rel_tol=NEAR_ENOUGH, abs_tol=1e-12)
+                is_the_former = abs(amount - self.former) < abs(amount - answer)
+                return (is_rounded or is_near) and not is_the_former
         return guess == self.answer
 
     def verdict(self, guess: Finding | None) -> Phrase:
-        """It only compares: many questions are there to be guessed at."""
+        """It never says wrong: many questions are there to be guessed at."""
         answer = Part(in_words(self.answer, self.stage), "accent")
         if guess is None:
             return phrase("The answer is ", answer, ". ")
         if self.is_right(guess):
             return phrase(Part("Right: ", "accent"), answer, ". ")
-        return phrase(f"You said {in_words(guess, self.stage)}. The answer is ", answer, ". ")
+        return phrase(f"You said {in_words(guess, self.stage)}. It is ", answer, ". ")
 
 
-def _rounds_to(answer: float, amount: float) -> bool:
-    """With at least two digits."""
-    return isinstance(answer, float) and abs(answer) < 10 and float(f"{answer:.2g}") == amount
-
-
-def timing_of(question: Quote) -> Timing:
+def _timing_of(question: Quote) -> Timing:
     return "later" if question.name == LEADER else QUANTITIES[question.name].timing
 
 
 def with_its_working(question: Quote, shown: ViewState) -> ViewState:
-    """The screen of the answer has the part that shows where it comes from."""
-    needs: dict[str, tuple[ScreenPart, ...]] = {
-        "move": ("move", "table"),
-        "to": ("move",),
-        "reward": ("move",),
-        "target": ("working",),
-        "new": ("working",),
-        "best": ("table",),
-        LEADER: ("scores",),
-    }
-    return replace(shown, slide=shown.slide.also_showing(*needs.get(question.name, ())))
+    return replace(shown, slide=shown.slide.also_showing(*WORKINGS.get(question.name, ())))
 
 
-def before_the_answer(
-    question: Quote, shown: ViewState, earlier: Sequence[Frame], frames: Sequence[Frame]
-) -> tuple[Sequence[Frame], ViewState]:
-    """`shown` is the answer's, and `earlier` the moment at which the question is put."""
-    timing, withheld = timing_of(question), set[ScreenPart](("scores", "truth"))
-    is_a_look_ahead = frames[0].step - earlier[0].step > 1
-    if not is_a_look_ahead:
-        withheld |= {"chart", "move", "working"}
-    if timing == "update":  # the move is made, and the table is still as it was
-        (before,), (after,) = earlier, frames
-        earlier = [replace(after, known=before.known, last_updates=(), aside=Aside(""))]
-        withheld -= {"move", "working"}
-        withheld |= {"table"} if after.agent == NONE else set()  # a planner's looks a sweep ahead
-    elif timing == "move":
-        earlier = [replace(earlier[0], subject=earlier[0].agent)]
-    elif timing == "exact":
-        withheld.add("chart")
+def step_of_asking(question: Quote, start: int, step: int) -> int:
+    """`start` is where the runs stood before the scene, and `step` where they have its answer."""
+    timing = _timing_of(question)
+    if timing == "later" and start < step:
+        return start
+    if timing == "exact" or question.name in ("best", LEADER):  # these can be covered up
+        return step
+    if not step:
+        raise InputError(f"{question.name} is known from the start; ask for it at a later step")
+    return step - 1
 
-    hides_arrows = question.name in ("move", "best") and not is_a_look_ahead
-    slide = replace(shown.slide, withheld=frozenset(withheld), has_blanks=timing == "update")
-    return earlier, replace(
+
+def pose(
+    question: Quote,
+    finder: FactFinder,
+    shown: ViewState,
+    earlier: Sequence[Frame],
+    frames: Sequence[Frame],
+) -> Quiz:
+    """`shown` and `frames` are the answer's, and `earlier` is the moment of asking."""
+    timing, before, after = _timing_of(question), earlier[0], frames[0]
+    is_a_forecast = timing == "later" and after.step - before.step > 1
+    withheld = _withheld(question, shown, after, is_a_forecast and before.position.episodes > 0)
+    hides_arrows = question.name in ("move", "best") and not is_a_forecast
+    # A cursor would show the best move, so its cell is only pointed at.
+    cells = shown.slide.cells if shown.cursor is None else (shown.cursor, *shown.slide.cells)
+    slide = replace(shown.slide, withheld=withheld, has_blanks=timing == "update", cells=cells)
+    shown = replace(
         shown,
         slide=slide,
-        view=frames[0].kind.views[0] if shown.view in EXACT_VIEWS else shown.view,
+        view=after.kind.views[0] if shown.view in EXACT_VIEWS else shown.view,
         shows_policy=shown.shows_policy and not hides_arrows,
         full_chart=shown.full_chart and slide.shows("chart"),
         cursor=None,
     )
+
+    quiz = Quiz(earlier, earlier, shown, finder.find(question))
+    if timing == "update":  # the move is made, and the table is still as it was
+        halfway = replace(after, known=before.known, last_updates=(), aside=Aside(""))
+        olds = (part.amount for part in finder.source.working if part.term == "old")
+        former = next(olds, None) if question.name == "new" else None
+        return quiz._replace(frames=[halfway], former=math.nan if former is None else former)
+    if timing == "move":
+        return quiz._replace(frames=[replace(before, subject=before.agent)])
+    return quiz._replace(choices=finder.titles) if question.name == LEADER else quiz
+
+
+def _withheld(
+    question: Quote, shown: ViewState, after: Frame, has_a_past: bool
+) -> frozenset[ScreenPart]:
+    """All that could give the answer away."""
+    timing, parts = _timing_of(question), set[ScreenPart](("scores", "truth"))
+    if not has_a_past:  # or one that is too near the answer
+        parts.add("chart")
+    if timing != "update":
+        parts |= {"move", "working"}
+    elif after.visits is None:  # a planner's table looks a sweep ahead
+        parts.add("table")
+    if timing == "exact" and shown.view in EXACT_VIEWS:
+        parts.add("values")
+    return frozenset(parts)

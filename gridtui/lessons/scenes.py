@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from gridtui.draw.slide import EVERY_PART, TERMS, ScreenPart, Slide
 from gridtui.draw.state import ViewState
 from gridtui.engine.setup import Setup
@@ -62,16 +64,18 @@ def read_scene(
             raise InputError(f"no run {name} has been shown so far; {nearest(name, known)}")
         return known[folded(name)] if name else runs[0]
 
-    stressed = _listed(keys.stress)
+    stressed, shown = _listed(keys.stress), _view_state(keys, runs, usual_parts)
+    question = _checked_question(keys, runs, read_quote(keys.ask, find_run) if keys.ask else None)
+    if question and question.state != NONE and shown.subject != question.state:
+        cells = (question.state, *shown.slide.cells)
+        shown = replace(shown, slide=replace(shown.slide, cells=cells))
     return PlannedScene(
         keys=keys,
         runs=runs,
         changes=[_read_changes(keys.changes, run.setup) for run in runs],
-        shown=_view_state(keys, runs, usual_parts if keys.show is None else keys.show),
+        shown=shown,
         caption=read_caption(keys.caption, stressed, find_run),
-        question=_checked_question(
-            keys, runs, read_quote(keys.ask, find_run) if keys.ask else None
-        ),
+        question=question,
         answer=read_caption(keys.answer, stressed, find_run),
     )
 
@@ -118,9 +122,9 @@ def _read_changes(tables: Sequence[Mapping[str, object]], setup: Setup) -> list[
 
 
 def _view_state(
-    keys: SceneKeys, runs: Sequence[NamedRun], parts: Sequence[ScreenPart] | None
+    keys: SceneKeys, runs: Sequence[NamedRun], usual_parts: Sequence[ScreenPart] | None
 ) -> ViewState:
-    setup = runs[0].setup
+    setup, parts = runs[0].setup, usual_parts if keys.show is None else keys.show
     kind, stage, chart = kind_of(setup.algorithm), setup.world.stages[0], setup.task.score
     charts = kind.charts
     if len(runs) > 1:

@@ -32,22 +32,29 @@ LEAST_NUMBER, LONGEST_NUMBER = 4, 7  # characters
 TALL_MAP = 12  # rows
 
 
+def terminal_page(palette: Palette) -> "Page":
+    console = Console(
+        markup=False,
+        highlight=False,
+        emoji=False,
+        no_color=False,
+        color_system="truecolor" if palette.has_colour else None,
+    )
+    width = console.width
+    with suppress(OSError, ValueError):  # a terminal's real width beats a stale COLUMNS
+        width = os.get_terminal_size(sys.stdout.fileno()).columns or width
+    console.width = max(width, 60)
+    # The terminal's own background may be light or dark, so text keeps its own colour.
+    return Page(replace(palette, paper=None, text=Ink(), faint=Ink(), thin_wall=Ink()), console)
+
+
 class Page:
-    def __init__(self, palette: Palette) -> None:
-        # The terminal's own background may be light or dark, so text keeps its own colour.
-        self.palette = replace(palette, paper=None, text=Ink(), faint=Ink(), thin_wall=Ink())
-        self._console = Console(
-            markup=False,
-            highlight=False,
-            emoji=False,
-            no_color=False,
-            color_system="truecolor" if palette.has_colour else None,
-        )
-        width = self._console.width
-        with suppress(OSError, ValueError):  # a terminal's real width beats a stale COLUMNS
-            width = os.get_terminal_size(sys.stdout.fileno()).columns or width
-        self._console.width = max(width, 60)
-        self.width = min(self._console.width, WIDEST)
+    TOO_WIDE = "The map is too wide to print here. Use --json, or watch it."
+
+    def __init__(self, palette: Palette, console: Console) -> None:
+        self.palette, self._console = palette, console
+        self.usable_width = console.width  # for a map
+        self.width = min(console.width, WIDEST)
 
     def _text(self, text: str, style: str = "") -> Text:
         return Text(spell(plain(text)) if self.palette.ascii else plain(text), style)
@@ -93,7 +100,7 @@ class Page:
 
     def numbers(self, stage: Stage, layer: Layer) -> None:
         """A map with a number in each cell. A low one that is too wide comes in parts."""
-        usable = self._console.width - len(str(stage.height - 1)) - 1
+        usable = self.usable_width - len(str(stage.height - 1)) - 1
         room = min(usable // stage.width - 1, LONGEST_NUMBER)
         if room >= LEAST_NUMBER or stage.height > TALL_MAP:
             self.grid(stage, layer, Marks(), max(room, LEAST_NUMBER))
@@ -103,20 +110,26 @@ class Page:
             self.grid(stage, layer, Marks(), LONGEST_NUMBER, range(columns[0], columns[-1] + 1))
 
     def grid(
-        self, stage: Stage, layer: Layer, marks: Marks, room: int = 1, columns: range | None = None
+        self,
+        stage: Stage,
+        layer: Layer | None,
+        marks: Marks,
+        room: int = 1,
+        columns: range | None = None,
     ) -> None:
         """A map whose cells have `room` characters inside, if the page is wide enough for it."""
-        width = 10_000 if columns else self._console.width
+        width = 10_000 if columns else self.usable_width
         geometry = fit(stage, width, 10_000, numbered=True)
         usual_width = 10 if stage.spec.labels and not columns else 5
         across = min(geometry.cell_width, max(room + 1, usual_width))
         lacks_room = room > 1 and across <= room
         if len(geometry.columns) < stage.width or lacks_room:
-            self.line("The map is too wide to print here. Use --json, or watch it.")
+            self.line(self.TOO_WIDE)
             return
         geometry = geometry._replace(columns=columns or geometry.columns)
         lattice = stage.layout.thin and across > 3
-        down = 2 if marks.route and across > 3 and stage.height <= TALL_MAP else 1  # for the line
+        wants_rows = marks.route or layer is None  # for the line, or for the tiles' rewards
+        down = 2 if wants_rows and across > 3 and stage.height <= TALL_MAP else 1
         if lattice:  # a row for the walls, and perhaps one for the labels
             down = 4 if stage.spec.labels else 2
         has_wind_row = any(stage.wind) and down - lattice == 1
@@ -125,7 +138,7 @@ class Page:
         )
         self.canvas(draw_grid(stage, layer, marks, geometry, self.palette))
         is_last_part = geometry.columns.stop == stage.width
-        if is_last_part and (key := scale_line(layer, 40, self.palette)):
+        if layer and is_last_part and (key := scale_line(layer, 40, self.palette)):
             row = Canvas(40, 1, self.palette)
             row.write(0, 0, key)
             self.canvas(row)

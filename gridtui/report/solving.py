@@ -24,11 +24,15 @@ def print_solution(page: Page, task: Task, answers: Sequence[Answer]) -> None:
     page.line(f"{task.world.title}, solved exactly with γ = {in_full(task.gamma)}", "bold")
     page.rules(task.world, task.gamma)
     for stage, answer in zip(task.world.stages, answers, strict=True):
-        when = f" from step {stage.since:,}" if len(answers) > 1 else ""
-        if task.policy:
-            _print_true_values(page, stage, answer, task.policy.title + when)
-        else:
-            _print_optimal(page, stage, task.gamma, answer, when)
+        print_answer_of(page, task, stage, answer)
+
+
+def print_answer_of(page: Page, task: Task, stage: Stage, answer: Answer) -> None:
+    when = f" from step {stage.since:,}" if len(task.world.stages) > 1 else ""
+    if task.policy:
+        _print_true_values(page, stage, answer, task.policy.title + when)
+    else:
+        _print_optimal(page, stage, task.gamma, answer, when)
 
 
 def _print_optimal(page: Page, stage: Stage, gamma: float, answer: Answer, when: str) -> None:
@@ -85,16 +89,20 @@ def print_sweeps(page: Page, run: PlannerRun, after: Mapping[int, Answer]) -> No
         page.line("V starts at 0, and each two-array sweep works from the one before.")
     exact = task.answer(stage)
     for sweeps, reached in after.items():
-        page.heading(f"Values after {count(sweeps, 'sweep')}")
-        _print_values(page, stage, reached)
-        page.line("The moves that look best by them:")
-        page.grid(stage, optimal_layer(stage, reached), Marks())
+        print_values_after(page, stage, sweeps, reached)
         if isinstance(exact, Answer):
             page.line(f"These values {_gap(run, reached.values, exact)}.")
     facts = [_start_value(reached)]
     if run.plan.improvements is not None:
         facts.append(("Policy", f"improved {count(run.plan.improvements, 'time')}"))
     page.facts(facts)
+
+
+def print_values_after(page: Page, stage: Stage, sweeps: int, reached: Answer) -> None:
+    page.heading(f"Values after {count(sweeps, 'sweep')}")
+    _print_values(page, stage, reached)
+    page.line("The moves that look best by them:")
+    page.grid(stage, optimal_layer(stage, reached), Marks())
 
 
 def _gap(run: PlannerRun, values: Floats, answer: Answer) -> str:

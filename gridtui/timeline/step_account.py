@@ -58,6 +58,7 @@ class StepAccount(Struct, frozen=True, eq=False):
     aside: Aside | None
     was_driven: bool
     is_held: bool  # its update waits for the driver's next move
+    resumed: tuple[int, int] | None  # the move before, if its update was made instead
     mistake: str  # in a user's learner
     is_borne_out: bool  # the frame's rule gives this step's numbers
 
@@ -142,7 +143,7 @@ class StepAccount(Struct, frozen=True, eq=False):
             or [update for update in updates if update.state == subject][:1]
             or updates
         )
-        made = self._own_entry
+        made = self.resumed or self._own_entry
         return next((one for one in candidates if (one.state, one.action) == made), candidates[0])
 
     def remark(self, frame: Frame) -> str:

@@ -135,6 +135,8 @@ class WatchedLearner:
         changed = frozenset(np.flatnonzero(rows_differ(run.written, before)).tolist())
         states, actions = range(len(before)), range(before.shape[1]) if before.ndim > 1 else [NONE]
         updates = [one for one in notes.updates if one.state in states and one.action in actions]
+        if was_held and not run.held:  # two updates may have reached an entry, and the last holds
+            updates = list({one[:2]: one for one in updates}.values())
         is_misplaced = False
         can_compare = notes.is_whole and not np.isnan(before).any()
         if can_compare and (others := unexplained(updates, before, run.written)):
@@ -162,6 +164,7 @@ class WatchedLearner:
             aside=self._aside(updates),
             was_driven=action is not None,
             is_held=run.held is not None,
+            resumed=(was_held.state, was_held.action) if was_held and run.held else None,
             mistake=mistake,
             is_borne_out=is_borne_out,
         )

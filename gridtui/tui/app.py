@@ -192,6 +192,8 @@ class GridApp(CanvasApp):
     def _tick(self, elapsed: float) -> tuple[bool, bool]:
         """Whether there is a new frame, and whether more work is waiting."""
         if not (player := self.top.player):
+            if self.session.lesson:
+                self.session.keep_up()
             return False, False
         shown = player.frames
         self.session.keep_up()

@@ -23,12 +23,12 @@ class LessonPlayer:
     def __init__(
         self, rehearsal: Rehearsal, allowance: Allowance, index: int = 0, may_play: bool = True
     ) -> None:
-        self.lesson, self._rehearsal = rehearsal.lesson, rehearsal
+        self.lesson, self.rehearsal = rehearsal.lesson, rehearsal
         self._allowance, self._may_play = allowance, may_play
         self.open(index, is_played=True)
 
     def open(self, index: int, is_played: bool = False) -> None:
-        self.shot: Shot = self._rehearsal.shot(index)
+        self.shot: Shot = self.rehearsal.shot(index)
         self.index, self.is_asking, self.typed = index, self.shot.quiz is not None, ""
         self._guess: Finding | None = None
         self._player: Player | None = None

@@ -16,7 +16,7 @@ from gridtui.learners import even_policy
 from gridtui.settings import POLICY, OptionValue, OptionValues, brief
 from gridtui.timeline import Edit, Follow, Frame, Timeline
 from gridtui.tui.background import Band, Solver
-from gridtui.tui.player import Player
+from gridtui.tui.player import BURST_SECONDS, Player
 from gridtui.tui.policies import Policies
 from gridtui.tui.recovery import earlier_rescue, rescue, rescue_policy, rescue_scenes
 from gridtui.tui.reel import Reel
@@ -123,7 +123,8 @@ class Session:
 
     @property
     def is_working(self) -> bool:
-        return self._solver.is_busy or (self.band is not None and self.band.is_busy)
+        is_rehearsing = self.lesson is not None and not self.lesson.rehearsal.is_done
+        return is_rehearsing or self._solver.is_busy or bool(self.band and self.band.is_busy)
 
     @property
     def fault(self) -> str:
@@ -132,6 +133,8 @@ class Session:
 
     def keep_up(self) -> None:
         """Take in what work in the background has found."""
+        if self.lesson:  # while a scene is read, the later ones are made ready
+            self.lesson.rehearsal.work_ahead(BURST_SECONDS)
 
     def close(self) -> None:
         """End any other process. It may be called from any thread."""
@@ -152,15 +155,13 @@ class Session:
             self.chosen,
             transport=self.player.transport,
             alarm=self.player.alarm,
-            news=band.news if band else "",
+            news=self.said or (band.news if band else ""),
             guide=self._guide(),
             other_seeds=band.other_seeds if band else None,
             tiles_to_come=self._tiles_to_come(),
         )
 
     def _guide(self) -> str:
-        if self.said:
-            return self.said
         if (step := self.timeline.next_edit) is not None:
             when = f"{self.frame.kind.step_name} {step:,}"
             return f"This is before your edits, which are kept. They take effect at {when}."

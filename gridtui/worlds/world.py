@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gridtui import catalog
+from gridtui.display import Displayed
 from gridtui.errors import InputError, nearest
 from gridtui.settings import EPISODES, OptionValues, as_list_value, checked_defaults
 from gridtui.words import plain
@@ -40,7 +41,7 @@ class Origin(NamedTuple):
     spec: Spec | None = None  # as the file has it
 
 
-class World:
+class World(Displayed):
     """A checked world. It never changes: an edit makes a new one."""
 
     def __init__(self, spec: Spec, layouts: tuple[Layout, ...], origin: Origin) -> None:

@@ -35,7 +35,7 @@ def news(shown: ViewState, palette: Palette) -> Line:
         return _progress(shown.transport.jump, palette)
     if shown.alarm:
         return [(shown.alarm, palette.alarm)]
-    text = shown.news or shown.guide
+    text = shown.news or ("" if shown.slide.caption else shown.guide)
     return [(text, palette.accent)] if text else []
 
 

@@ -86,7 +86,7 @@ def signs(
     panels = panels_for(frame)
     if layer.arrows is not None and (panels.dot or layer.arrows.any()):
         add("→", palette.text, panels.arrow)
-    if panels.dot and slide.shows("values"):
+    if panels.dot and slide.shows("values") and not (slide.is_led and layer.has_numbers):
         add(glyphs.UNDECIDED, palette.text, panels.dot)
     if frame.kind.has_path and (marks.trail or not slide.is_led):
         add(glyphs.TRAIL, palette.text, "trail")

@@ -44,8 +44,9 @@ class Needs(NamedTuple):
     parts: frozenset[ScreenPart]
 
     def story_rows(self, height: int) -> int:
-        if "working" not in self.parts:
+        if "working" not in self.parts and "chart" in self.parts:
             return int("move" in self.parts)
+        # Without a chart they are kept free in any case, so that the map holds still.
         return 4 if self.has_asides or height > 24 else 3
 
 

@@ -9,7 +9,6 @@ from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.dashboard import draw_dashboard
 from gridtui.draw.race import draw_race
 from gridtui.draw.slide import Slide
-from gridtui.draw.state import Transport
 from gridtui.errors import InputError
 from gridtui.lessons.keeping import KeptScene, check_it_can_be_kept
 from gridtui.timeline.phrases import phrase
@@ -83,8 +82,7 @@ class ReelScreen(CanvasScreen):
         lanes, shown, caption = self._reel.scenes[self._at]
         place = f"Kept {self._at + 1} of {len(self._reel.scenes)}"
         slide = Slide(place, is_led=True, caption=(phrase(caption),) if caption else ())
-        news = {"alarm": self._notice, "guide": self.session.said, "news": ""}
-        shown = replace(shown, slide=slide, transport=Transport(), **news)
+        shown = replace(shown, slide=slide, alarm=self._notice, news=self.session.said)
         frames = [lane.frame for lane in lanes]
         exacts = list(map(self.session.exact, frames))
         if len(lanes) > 1:

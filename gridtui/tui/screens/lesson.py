@@ -11,7 +11,7 @@ from gridtui.draw.panels.bars import Key, draw_key_line
 from gridtui.draw.race import draw_race
 from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
-from gridtui.lessons.facts import Moves, Whereabouts
+from gridtui.lessons.facts import Leaders, Moves, Whereabouts
 from gridtui.lessons.places import action_named
 from gridtui.lessons.questions import Quiz
 from gridtui.timeline.phrases import Part, Phrase, phrase
@@ -141,7 +141,7 @@ class LessonScreen(CanvasScreen):
             by_digit = {str(digit): title for digit, title in enumerate(quiz.choices, 1)}
             is_a_try = text.isdigit()
             if text in by_digit:
-                self.lesson.answer(by_digit[text])
+                self.lesson.answer(Leaders((by_digit[text],)))
         elif is_a_try := bool(text) and set(text) <= set("0123456789.,-−+/() ") and text != " ":
             self.lesson.typed = (self.lesson.typed + text)[:LONGEST_TRY]
         # A space in the middle of an answer must not hand the run over.

@@ -97,7 +97,8 @@ class RaceScreen(PlaybackScreen):
         titles, chosen = self.as_a_scene()
         shown = replace(
             chosen,
-            guide=session.said or self._guide,
+            news=session.said,
+            guide=self._guide,
             transport=player.transport,
             alarm=self._notice or player.alarm,
         )
