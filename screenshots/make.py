@@ -23,6 +23,7 @@ COMMANDS = {
     "watch-large.png": f"{LEARNED} --size 160x48",
     "race.png": "race cliff --step 10202",
     "prediction.png": "random-walk --step 93",
+    "lesson.png": "lesson windy --scene 7",
     "windy.gif": "windy",
 }
 # Screens that only keys lead to: the world, the learners, the episode and the keys.

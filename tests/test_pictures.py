@@ -74,7 +74,7 @@ def test_a_film_plays_at_the_speed_asked_for_by_its_own_clock():
     camera = Camera(Request(load_world("maze"), speed=10, step=100), (80, 24))
     film = camera.film()
     for step in 100, 102, 105, 107, 110:
-        assert f"Step {step}\n" in str(next(film))
+        assert f"Step {step}\n" in str(next(film).canvas)
 
 
 def test_a_film_ends_with_a_planner_and_rests_on_its_last_frame(folder):

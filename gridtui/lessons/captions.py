@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gridtui.errors import InputError
 from gridtui.learners import NONE
-from gridtui.lessons.facts import LEADER, QUANTITIES, Finding, Leaders, Moves, Whereabouts
+from gridtui.lessons.facts import LEADER, QUANTITIES, Actions, FactValue, Leaders, Whereabouts
 from gridtui.lessons.places import entry_named
 from gridtui.lessons.runs import NamedRun, blaming
 from gridtui.lessons.spec import LONGEST_CAPTION
@@ -84,18 +84,18 @@ def length_of(template: Template) -> int:
     return sum(len(one.text) if isinstance(one, Part) else 5 for one in template)
 
 
-def filled(template: Template, find: Callable[[Quote], Finding]) -> Phrase:
+def filled(template: Template, find: Callable[[Quote], FactValue]) -> Phrase:
     return tuple(one if isinstance(one, Part) else _quoted(one, find(one)) for one in template)
 
 
-def _quoted(quote: Quote, finding: Finding) -> Part:
+def _quoted(quote: Quote, finding: FactValue) -> Part:
     role = QUANTITIES[quote.name].role if quote.name in QUANTITIES else "strong"
     return Part(in_words(finding, quote.run.setup.world.stages[0]), role)
 
 
-def in_words(finding: Finding, stage: Stage) -> str:
+def in_words(finding: FactValue, stage: Stage) -> str:
     match finding:
-        case Moves(actions):
+        case Actions(actions):
             return " or ".join(stage.directions[action].arrow for action in actions)
         case Whereabouts(state):
             return stage.name(state)

@@ -23,7 +23,7 @@ from gridtui.timeline.workings import TARGET
 from gridtui.words import number, to_digits
 
 
-class Moves(NamedTuple):
+class Actions(NamedTuple):
     actions: tuple[int, ...]  # several, if they tie
 
 
@@ -35,7 +35,7 @@ class Leaders(NamedTuple):
     titles: tuple[str, ...]  # several, if they are level
 
 
-Finding = float | str | Moves | Whereabouts | Leaders  # a count is an int
+FactValue = float | str | Actions | Whereabouts | Leaders  # a count is an int
 
 
 class Source(NamedTuple):
@@ -79,7 +79,7 @@ def _term(name: str, source: Source) -> float:
     return float(amount)
 
 
-def _setting(name: str, source: Source) -> Finding:
+def _setting(name: str, source: Source) -> FactValue:
     options = {**source.frame.options, **source.frame.setup.world.rules}
     if name not in options:
         raise InputError(f"{source.frame.setup.algorithm.title} has no such setting")
@@ -98,10 +98,10 @@ def _value(source: Source) -> float:
     raise InputError("this learner keeps no such value")
 
 
-def _best(source: Source) -> Moves:
+def _best(source: Source) -> Actions:
     if not source.frame.stage.active[source.state]:
         raise InputError("no move is made in that cell; name another")
-    return Moves(tuple(np.flatnonzero(source.frame.greedy[source.state]).tolist()))
+    return Actions(tuple(np.flatnonzero(source.frame.greedy[source.state]).tolist()))
 
 
 def _visits(source: Source) -> float:
@@ -157,7 +157,7 @@ Timing = Literal["given", "update", "move", "later", "exact"]
 class Quantity(NamedTuple):
     """Its `timing` says when it is not yet known, and so when it can be asked for."""
 
-    read: Callable[[Source], Finding]
+    read: Callable[[Source], FactValue]
     timing: Timing
     role: Role = "strong"
     needs_a_cell: bool = False
@@ -169,7 +169,7 @@ QUANTITIES = {
     "episode": Quantity(lambda source: source.frame.episode, "given"),
     "pays": Quantity(_pays, "given", needs_a_cell=True),
     "from": Quantity(lambda source: Whereabouts(source.move.state), "given"),
-    "move": Quantity(lambda source: Moves((source.move.action,)), "move"),
+    "move": Quantity(lambda source: Actions((source.move.action,)), "move"),
     "to": Quantity(lambda source: Whereabouts(source.move.next_state), "move"),
     "reward": Quantity(lambda source: float(source.move.reward), "move"),
     "old": Quantity(partial(_term, "old"), "given", "changed"),

@@ -9,7 +9,7 @@ from gridtui.draw.state import Exact
 from gridtui.errors import InputError
 from gridtui.learners import NONE
 from gridtui.lessons.captions import Quote
-from gridtui.lessons.facts import LEADER, QUANTITIES, Finding, Leaders, Source
+from gridtui.lessons.facts import LEADER, QUANTITIES, FactValue, Leaders, Source
 from gridtui.lessons.runs import blaming, lane_titles
 from gridtui.lessons.scenes import PlannedScene
 from gridtui.timeline import Frame
@@ -29,7 +29,7 @@ class FactFinder(NamedTuple):
     def titles(self) -> list[str]:
         return lane_titles(self.scene.runs)
 
-    def find(self, quote: Quote) -> Finding:
+    def find(self, quote: Quote) -> FactValue:
         with blaming(f"{{{quote.text}}}"):
             if quote.name == LEADER:
                 return self._leaders()

@@ -13,7 +13,15 @@ from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
 from gridtui.learners import Aside
 from gridtui.lessons.captions import Quote, in_words
-from gridtui.lessons.facts import LEADER, QUANTITIES, Finding, Leaders, Moves, Timing, Whereabouts
+from gridtui.lessons.facts import (
+    LEADER,
+    QUANTITIES,
+    Actions,
+    FactValue,
+    Leaders,
+    Timing,
+    Whereabouts,
+)
 from gridtui.lessons.finding import FactFinder
 from gridtui.lessons.places import state_named
 from gridtui.timeline import Frame
@@ -39,7 +47,7 @@ class Quiz(NamedTuple):
     moment: Sequence[Frame]  # before the answer
     frames: Sequence[Frame]  # the same, as the question shows it
     shown: ViewState
-    answer: Finding
+    answer: FactValue
     choices: Sequence[str] = ()  # in a race, the titles of its lanes
     former: float = math.nan  # the number that the answer replaces
 
@@ -49,9 +57,9 @@ class Quiz(NamedTuple):
 
     @property
     def is_typed(self) -> bool:
-        return not isinstance(self.answer, Moves | Leaders)
+        return not isinstance(self.answer, Actions | Leaders)
 
-    def read_try(self, typed: str) -> Finding:
+    def read_try(self, typed: str) -> FactValue:
         if isinstance(self.answer, Whereabouts):
             return Whereabouts(state_named(typed, self.stage))
         has_thousands = re.fullmatch(r"\D*[1-9]\d{0,2}(,\d{3})+(\.\d*)?", typed)
@@ -61,9 +69,9 @@ class Quiz(NamedTuple):
         except (ValueError, ZeroDivisionError):
             raise InputError(f"{typed} is not a number. Backspace takes it back.") from None
 
-    def is_right(self, guess: Finding) -> bool:
+    def is_right(self, guess: FactValue) -> bool:
         match self.answer, guess:
-            case (Moves(best), Moves((chosen,))):
+            case (Actions(best), Actions((chosen,))):
                 return chosen in best
             case (Leaders(titles), Leaders((title,))):
                 return title in titles
@@ -74,7 +82,7 @@ class Quiz(NamedTuple):
                 return (is_rounded or is_near) and not is_the_former
         return guess == self.answer
 
-    def verdict(self, guess: Finding | None) -> Phrase:
+    def verdict(self, guess: FactValue | None) -> Phrase:
         """It never says wrong: many questions are there to be guessed at."""
         answer = Part(in_words(self.answer, self.stage), "accent")
         if guess is None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from gridtui.draw.slide import Slide
 from gridtui.draw.state import Transport, ViewState
 from gridtui.errors import InputError
-from gridtui.lessons.facts import Finding
+from gridtui.lessons.facts import FactValue
 from gridtui.lessons.rehearsal import Rehearsal, Shot
 from gridtui.timeline import Frame, Timeline
 from gridtui.timeline.phrases import Part, Phrase, phrase
@@ -30,7 +30,7 @@ class LessonPlayer:
     def open(self, index: int, is_played: bool = False) -> None:
         self.shot: Shot = self.rehearsal.shot(index)
         self.index, self.is_asking, self.typed = index, self.shot.quiz is not None, ""
-        self._guess: Finding | None = None
+        self._guess: FactValue | None = None
         self._player: Player | None = None
         if is_played and not self.is_asking:
             self._play()
@@ -82,7 +82,7 @@ class LessonPlayer:
     def back(self) -> None:
         self.open(max(self.index - 1, 0))
 
-    def answer(self, guess: Finding | None) -> None:
+    def answer(self, guess: FactValue | None) -> None:
         self.is_asking, self._guess = False, guess
         self._play()
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 NONE_KEPT = "No scene is kept yet. k keeps the moment on screen."
 
 
-class Reel:
+class SceneReel:
     def __init__(self) -> None:
         self.scenes: tuple[KeptScene, ...] = ()
         self._safe: tuple[KeptScene, ...] = ()  # as in a file, or as the user has given them up

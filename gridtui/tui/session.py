@@ -19,7 +19,7 @@ from gridtui.tui.background import Band, Solver
 from gridtui.tui.player import BURST_SECONDS, Player
 from gridtui.tui.policies import Policies
 from gridtui.tui.recovery import earlier_rescue, rescue, rescue_policy, rescue_scenes
-from gridtui.tui.reel import Reel
+from gridtui.tui.reel import SceneReel
 from gridtui.tui.request import Request
 from gridtui.tui.rereading import carried_over, has_changed, kept_the_old, read_again, still_fitting
 from gridtui.tui.shelf import Shelf
@@ -41,7 +41,7 @@ class Session:
         self.chosen = ViewState()  # how the user has chosen to see it
         self._solver = Solver()
         self._band: Band | None = None
-        self.reel, self.said = Reel(), ""
+        self.reel, self.said = SceneReel(), ""
         self.lesson: LessonPlayer | None = None
         first = self._first_timeline(request.world)
         self.player = Player([first], self.allowance, request.speed, playing=not request.paused)

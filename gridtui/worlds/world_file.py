@@ -17,6 +17,7 @@ Keys = dict[str, Any]  # Any: whatever the TOML held, until msgspec has checked 
 _WORD_KEYS = {
     *("moves", "slip_to", "blocked", "start", "sends_to", "sends_on", "like"),
     *("learners", "opens_with", "race"),
+    "show",  # of a lesson, whose file is read in the same way
 }
 _NOT_RULES = ("map", "title", "teaches", "try", "changes", "labels", "opens_with", "race")
 

@@ -5,7 +5,17 @@ import sys
 from importlib import import_module
 
 # There is also soak, which takes ten minutes.
-USUAL = ("screen", "links", "rewind", "scale", "edits", "training", "learners", "scripts")
+USUAL = (
+    "screen",
+    "links",
+    "rewind",
+    "scale",
+    "edits",
+    "training",
+    "learners",
+    "scripts",
+    "lessons",
+)
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 for name in sys.argv[1:] or USUAL:

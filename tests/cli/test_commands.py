@@ -92,7 +92,7 @@ def test_every_world_prints_in_ascii(world):
 
 def test_list_names_everything():
     names = [line.split()[0] for line in cli("list").stdout.splitlines() if line.startswith(" ")]
-    assert names == [*catalog.WORLDS, *catalog.ALGORITHMS]
+    assert names == [*catalog.LESSONS, *catalog.WORLDS, *catalog.ALGORITHMS]
 
 
 def test_a_shown_world_is_a_world_file(folder):

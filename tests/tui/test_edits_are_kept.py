@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from gridtui import catalog
 from gridtui.tui.allowance import OWNER
 from gridtui.worlds import load_world
 from tests.support.runs import drawn
@@ -15,7 +16,7 @@ from tests.support.screen import in_event_loop, viewing
 from tests.support.terminal import Terminal
 
 TWO_WALLS = ("x", "right", "right", "number_sign", "right", "number_sign", "x")
-QUESTION = "lose your unsaved edits?"
+QUESTION = "lose your unsaved edits"
 
 
 def walls_in(world):
@@ -145,10 +146,15 @@ async def test_no_sequence_of_keys_loses_an_edit(folder, seed):
             was_asked = key == "y" and QUESTION in getattr(app.top, "question", "")
             files = {path: path.stat().st_ino for path in folder.iterdir()}
             await viewer.press(key)
+            if session.lesson:  # which the gallery has asked about, as it does for a world
+                assert was_asked or drawings[-1] == safe
+                await viewer.press("w", *["down"] * len(catalog.LESSONS), "enter")
+                drawings, safe = [session.world.drawing], session.world.drawing
+                continue
             now = session.world.drawing
             written = [p for p in folder.iterdir() if files.get(p) != p.stat().st_ino]
             written = [path for path in written if "map =" in path.read_text()]  # not a policy
-            has_opened = screen in ("WorldPicker", "Confirm") and not session.timeline.script
+            has_opened = screen in ("Gallery", "Confirm") and not session.timeline.script
             if written:
                 assert load_world(written[0]).drawing == drawings[-1] == now
                 safe = now

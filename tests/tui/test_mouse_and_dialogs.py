@@ -43,11 +43,11 @@ async def test_the_wheel_steps_and_capitals_go_back_through_views_and_charts():
 @in_event_loop
 async def test_a_click_in_a_list_shows_the_details_and_a_second_one_opens():
     async with viewing(first_screen="gallery") as viewer:
-        await viewer.click("cliff")
-        assert "Cliff walking" in viewer.text and "Episode" not in viewer.text
-        await viewer.click("cliff")
+        await viewer.click("maze")
+        assert "Small maze" in viewer.text and "Episode" not in viewer.text
+        await viewer.click("  maze")
         await viewer.pilot.pause()
-        assert viewer.session.name == "cliff" and "Episode 1" in viewer.text
+        assert viewer.session.name == "maze" and "Episode 1" in viewer.text
 
 
 @pytest.mark.parametrize("request_", [{}, {"ascii": True, "colours": "none", "allowance": KIOSK}])
@@ -191,8 +191,9 @@ async def test_picking_the_world_that_is_open_keeps_its_runs():
 
 @in_event_loop
 async def test_the_gallery_shows_which_way_a_worlds_wind_blows():
-    async with viewing(drawn("S.. ..G", "wind = [0, -1, 0]"), first_screen="gallery") as viewer:
-        assert "⇣ wind" in viewer.text
+    async with viewing(drawn("S.. ..G", "wind = [0, -1, 0]")) as viewer:
+        await viewer.press("w")
+        assert "Lessons" in viewer.text and "⇣ wind" in viewer.text
 
 
 @in_event_loop

@@ -6,6 +6,7 @@ from tests.support.screen import in_event_loop, viewing
 from tests.support.snapshots import TextFile, with_colours
 
 LEARNED = {"episode": 185}
+LARGE_GALLERY = {"first_screen": "gallery", "size": (160, 48)}
 
 # For each: the world and its learners, the keys to press, and the rest of the request.
 SCREENS = {
@@ -37,6 +38,9 @@ SCREENS = {
     "before-an-edit": ("windy", "n n n x right right number_sign x b", {}),
     "question": ("windy", "x right number_sign q", {}),
     "gallery": ("windy", "down", {"first_screen": "gallery"}),
+    "lesson": ("windy", "down down down enter" + " pagedown" * 8, {"first_screen": "gallery"}),
+    "lesson-large": ("windy", "down enter pagedown pagedown pagedown 9 enter", LARGE_GALLERY),
+    "kept-scenes": ("cliff", "n k h i enter L", {"episode": 100}),
     "learners": ("windy", "a down", {}),
     "glossary": ("windy", "h", {}),
     "prompt": ("windy", "g 1 2", {"episode": 30}),

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from gridtui import catalog
 from gridtui.draw.views import VIEWS
 from gridtui.tui.allowance import KIOSK
 from gridtui.worlds import load_world
@@ -201,7 +202,7 @@ async def test_a_race_shares_one_clock_and_rewinds():
 @in_event_loop
 async def test_the_pickers_open_a_world_and_a_learner():
     async with viewing(first_screen="gallery") as viewer:
-        await viewer.press("down")
+        await viewer.press(*["down"] * (len(catalog.LESSONS) + 1))
         assert load_world("maze").spec.teaches[:30] in viewer.text
         await viewer.press("enter", "a", "up", "enter", "n")
         assert "Small maze" in viewer.text

@@ -11,7 +11,7 @@ from gridtui.draw.panels.bars import Key, draw_key_line
 from gridtui.draw.race import draw_race
 from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
-from gridtui.lessons.facts import Leaders, Moves, Whereabouts
+from gridtui.lessons.facts import Actions, Leaders, Whereabouts
 from gridtui.lessons.places import action_named
 from gridtui.lessons.questions import Quiz
 from gridtui.timeline.phrases import Part, Phrase, phrase
@@ -71,12 +71,12 @@ class LessonScreen(CanvasScreen):
         """While it waits for a try."""
         return self.lesson.shot.quiz if self.lesson.is_asking else None
 
-    def _view_state(self) -> ViewState:
+    def view_state(self) -> ViewState:
         quiz = self._quiz if self.shows_prompt else None
         return self.lesson.view_state(_prompt(quiz, self.lesson.typed) if quiz else ())
 
     def draw(self, surface: Surface) -> Canvas:
-        self._surface, frames, shown = surface, self.lesson.frames, self._view_state()
+        self._surface, frames, shown = surface, self.lesson.frames, self.view_state()
         exacts = list(map(self.session.exact, frames))
         if len(frames) > 1:
             return draw_race(frames, exacts, shown, surface, self.lesson.shot.titles)
@@ -133,10 +133,10 @@ class LessonScreen(CanvasScreen):
         if not (quiz := self._quiz):
             return False
         text, pressed = typed_text(event), event.key if isinstance(event, events.Key) else ""
-        if isinstance(quiz.answer, Moves):
+        if isinstance(quiz.answer, Actions):
             is_a_try = pressed in ARROW_KEYS or (len(text) == 1 and text in "79135")
             if is_a_try:
-                self.lesson.answer(Moves((action_named(text or pressed, quiz.stage),)))
+                self.lesson.answer(Actions((action_named(text or pressed, quiz.stage),)))
         elif quiz.choices:
             by_digit = {str(digit): title for digit, title in enumerate(quiz.choices, 1)}
             is_a_try = text.isdigit()
@@ -144,8 +144,8 @@ class LessonScreen(CanvasScreen):
                 self.lesson.answer(Leaders((by_digit[text],)))
         elif is_a_try := bool(text) and set(text) <= set("0123456789.,-−+/() ") and text != " ":
             self.lesson.typed = (self.lesson.typed + text)[:LONGEST_TRY]
-        # A space in the middle of an answer must not hand the run over.
-        return is_a_try or (text == " " and bool(self.lesson.typed))
+        # A slip of the finger in the middle of an answer must not hand the run over.
+        return is_a_try or (text not in ("", "q", "?") and bool(self.lesson.typed))
 
     def action_accept(self) -> None:
         quiz, typed = self._quiz, self.lesson.typed
@@ -166,9 +166,9 @@ class LessonScreen(CanvasScreen):
 
     def action_at(self, canvas: Canvas, x: int, y: int) -> str | None:
         frames, action = self.lesson.frames, super().action_at(canvas, x, y)
-        if action or len(frames) > 1 or not self._surface or self._view_state().full_chart:
+        if action or len(frames) > 1 or not self._surface or self.view_state().full_chart:
             return action
-        shown = frames[0], self.session.exact(frames[0]), self._view_state(), self._surface
+        shown = frames[0], self.session.exact(frames[0]), self.view_state(), self._surface
         return None if (state := state_at(*shown, x, y)) is None else f"pick_cell({state})"
 
     async def action_pick_cell(self, state: int) -> None:
@@ -206,7 +206,7 @@ class LessonScreen(CanvasScreen):
 
     async def _hand_over(self) -> CanvasScreen:
         app, session, shot = self.app, self.session, self.lesson.shot
-        shown, lanes = self._view_state(), self.lesson.hand_over()
+        shown, lanes = self.view_state(), self.lesson.hand_over()
         await app.pop_screen()
         session.take_over(lanes[0], shown)
         if len(lanes) > 1:
@@ -216,7 +216,7 @@ class LessonScreen(CanvasScreen):
 
 
 def _prompt(quiz: Quiz, typed: str) -> Phrase:
-    if isinstance(quiz.answer, Moves):
+    if isinstance(quiz.answer, Actions):
         more = ", or 7 9 1 3 for a diagonal" if len(quiz.stage.directions) > len(ARROW_KEYS) else ""
         return phrase(Part(f"Your answer: press an arrow key{more}.", "accent"))
     if quiz.choices:
