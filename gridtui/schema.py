@@ -58,8 +58,12 @@ def _wanted(kind: msgspec.inspect.Type) -> str:
             return "a whole number"
         case types.IntType(ge=low, le=high):
             return f"a whole number from {low:,} to {high:,}"
-        case types.VarTupleType(item_type=item, max_length=most):
-            limit = f" of at most {most}" if most else ""
+        case types.DictType(value_type=types.UnionType() | types.StrType() as value):
+            return f"a table, each value {_wanted(value)}"
+        case types.VarTupleType(item_type=item, min_length=least, max_length=most):
+            limit = (
+                f" of {least} to {most}" if (least or 0) > 1 else f" of at most {most}" * bool(most)
+            )
             return f"a list{limit}, each item {_wanted(item)}"
         case types.TupleType():
             return "[row, column]"

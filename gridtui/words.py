@@ -107,7 +107,9 @@ def with_decimals(value: float, decimals: int, room: int) -> str:
 def fitted(value: float, room: int) -> str:
     """As `number` writes it, unless that is too long."""
     text = number(value)
-    return text if len(text) <= room else squeezed(value, room)
+    if len(text) <= room:
+        return text
+    return squeezed(value, min(room, 5) if abs(value) >= 1e5 else room)  # 200k, and not 200000
 
 
 def percent(share: float) -> str:

@@ -36,3 +36,9 @@ def test_a_title_stays_text(folder):
 def test_a_solution_is_still_a_tuple_of_six():
     values, *_, start_value, steps = solution = gridtui.solve("windy")
     assert (len(solution), values[3, 0], start_value, steps) == (6, -15, -15, 15)
+
+
+def test_a_large_map_is_drawn_in_colours(folder):
+    (folder / "a.txt").write_text("S" + "." * 149 + "\n" + "#" * 149 + "G")
+    picture = gridtui.solve("a.txt")._repr_svg_()
+    assert "too wide" not in picture and picture.count("<path") > 5

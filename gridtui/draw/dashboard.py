@@ -52,7 +52,9 @@ def draw_top(frame: Frame, shown: ViewState, surface: Surface) -> Canvas:
         forms = [[(f" {shown.slide.title or frame.setup.algorithm.title} ", palette.chosen)]]
     tabs = [[*form, *badge, *place] for form in forms] + [place] * bool(place)
     status = statuses(frame, shown, palette)
-    canvas.paste(0, 0, draw_header(frame.setup.world.title, tabs, status, surface))
+    canvas.paste(
+        0, 0, draw_header(shown.slide.heading or frame.setup.world.title, tabs, status, surface)
+    )
     return canvas
 
 

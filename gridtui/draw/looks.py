@@ -33,6 +33,7 @@ class Looks:
     ) -> None:
         self.stage, self.layer, self.marks, self.palette = stage, layer, marks, palette
         self.room, self.height = geometry.inside
+        self.widest_note = self.room + (not geometry.lattice)  # it may run over a seam
         self.has_edges = stage.layout.thin and not geometry.lattice
         self.sources = {source.state: source for source in marks.sources}
         self.ramp = getattr(palette, layer.scale.ramp if layer else "values")
@@ -178,12 +179,12 @@ class Looks:
     def _reward(self, reward: float) -> str:
         if self.height == 1 and self.room < 4:
             return ""
-        text = "+" * (reward > 0) + squeezed(reward, min(self.room + 1 - (reward > 0), 6))
+        text = "+" * (reward > 0) + squeezed(reward, min(self.widest_note - (reward > 0), 6))
         return "" if "big" in text or (self.height == 1 and len(text) > self.room - 2) else text
 
     def _percent(self, chance: float) -> str:
         text = percent(chance)
-        return text if len(text) <= self.room + 1 else glyphs.TRAIL
+        return text if len(text) <= self.widest_note else glyphs.TRAIL
 
     def _shade(self, state: int) -> Colour:
         if (glow := self.palette.glow) and state in self.marks.glow:

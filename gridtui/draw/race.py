@@ -47,15 +47,17 @@ def draw_race(
     name = " race " if view == frames[0].kind.views[0] else f" race: {view} "
     middles = [[(name, palette.chosen), (" ", palette.text), *clock], clock]
     status = statuses(frames[0], shown, palette)
-    canvas.paste(0, 0, draw_header(frames[0].setup.world.title, middles, status, surface))
+    canvas.paste(
+        0, 0, draw_header(slide.heading or frames[0].setup.world.title, middles, status, surface)
+    )
 
     margin = 1 if surface.height > 30 else 0
     caption = caption_lines(slide, surface)
     lines = wrap(news(shown, palette), width) if news(shown, palette) else []
     if not lines and "scores" in slide.parts:
         lines = wrap(standing(lanes, width, palette), width) if slide.shows("scores") else [[]]
-    if len(lines) == 1 and surface.height > 20 and slide.shows("scores") and not caption:
-        lines += second_line(lanes, width, palette)
+    if len(lines) == 1 and surface.height > 20 and slide.shows("scores"):
+        lines += second_line(lanes, width, palette, explains=not caption)
     draw_caption(canvas, 1 + margin, caption)
     canvas.write_lines(1, 1 + margin + len(caption), lines)
     y = 1 + len(caption) + len(lines) + 2 * margin
@@ -82,13 +84,13 @@ def _draw_lanes(lanes: Sequence[Lane], shown: ViewState, surface: Surface) -> li
     ]
     chart_rows = max(surface.height // 5, 3) if "chart" in shown.slide.parts else 0
     grid_rows = max(surface.height - 1 - max(map(len, captions)) - chart_rows, 1)
-    pictures = []
+    pictures, titles = [], _titles_within(lanes, width - len(series_key(palette, 0, "")[0]))
     for index, (lane, caption) in enumerate(zip(lanes, captions, strict=True)):
         grid = Canvas(0, 0, palette)
         if not shown.full_chart:
             grid = _draw_map(lane, index, shown, Surface(width, grid_rows, palette))
         picture = Canvas(width, 1 + grid.height + len(caption), palette)
-        title, ink = series_key(palette, index, lane.title)
+        title, ink = series_key(palette, index, titles[index])
         title = _with_its_end(title, width)
         picture.put(0, 0, title, ink._replace(bold=True))
         picture.paste(0, 1, grid)
@@ -104,6 +106,17 @@ def _key_to_shades(lane: Lane, shown: ViewState, width: int, palette: Palette) -
         return []
     key = scale_line(VIEWS[view](lane.frame, lane.exact.answer), width, palette)
     return [key] if key else []
+
+
+def _titles_within(lanes: Sequence[Lane], width: int) -> list[str]:
+    """Where they are too long, a learner that all lanes share gives way to their settings."""
+    titles, learners = (
+        [lane.title for lane in lanes],
+        {lane.frame.setup.algorithm for lane in lanes},
+    )
+    if len(learners) > 1 or max(map(len, titles)) <= width:
+        return titles
+    return [title.removeprefix(f"{lanes[0].frame.setup.algorithm.title} ") for title in titles]
 
 
 def _with_its_end(title: str, width: int) -> str:

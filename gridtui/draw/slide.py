@@ -1,6 +1,7 @@
 """What a lesson lays over a moment: a caption, pointers, and only some parts of the screen."""
 
 import math
+import re
 from functools import lru_cache
 from typing import Literal, get_args
 
@@ -41,6 +42,7 @@ class Slide(Struct, frozen=True):
     """The defaults leave a screen as it is."""
 
     place: str = ""  # in the lesson
+    heading: str = ""  # in the place of the world's title
     title: str = ""  # of the run, in the place of its learner's
     is_led: bool = False  # the lesson has the controls, and not the user
     caption: tuple[Phrase, ...] = ()  # each begins a line
@@ -93,7 +95,10 @@ def caption_lines(slide: Slide, surface: Surface) -> list[Line]:
 
 def _readable(words: Phrase, palette: Palette) -> Line:
     line = inked(words, palette)
-    return [(glyphs.spell(text), ink) for text, ink in line] if palette.ascii else line
+    if not palette.ascii:
+        return line
+    # A letter that is followed by its name needs no spelling out.
+    return [(re.sub(r"\b(\w+) \(\1\)", r"\1", glyphs.spell(text)), ink) for text, ink in line]
 
 
 def draw_caption(canvas: Canvas, y: int, lines: list[Line]) -> None:

@@ -52,12 +52,13 @@ def standing(lanes: Sequence[Lane], width: int, palette: Palette) -> Line:
     )
 
 
-def second_line(lanes: Sequence[Lane], width: int, palette: Palette) -> list[Line]:
+def second_line(lanes: Sequence[Lane], width: int, palette: Palette, explains: bool) -> list[Line]:
+    """A warning; or else, if it `explains`, why the shorter path is behind."""
     first = lanes[0].frame
     if any(lane.frame.setup.task != first.setup.task for lane in lanes):
         return [[("Their tasks differ, so a lead need not mean better learning.", palette.text)]]
     may_fall = first.kind.has_path and first.stage.hazards.any()
-    return [_why_behind(lanes, width, palette)] if may_fall else []
+    return [_why_behind(lanes, width, palette)] if may_fall and explains else []
 
 
 def _why_behind(lanes: Sequence[Lane], width: int, palette: Palette) -> Line:

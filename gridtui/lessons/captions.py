@@ -16,7 +16,7 @@ from gridtui.words import number, plain
 from gridtui.worlds import Stage
 
 FACTS = (*QUANTITIES, LEADER)
-_BRACES = re.compile(r"(\{\{|\}\}|\{[A-Za-z][^{}]*\})")
+_BRACES = re.compile(r"(\{\{|\}\}|\{ *[A-Za-z][^{}]*\})")
 
 
 class Quote(NamedTuple):
@@ -69,7 +69,7 @@ def as_written(caption: str) -> str:
 
 
 def _is_like_a_fact(piece: str) -> bool:
-    name = re.split(r"[\s}]", piece[1:])[0].lower().replace("_", "-")
+    name = re.split(r"[\s}]", piece[1:].lstrip())[0].lower().replace("_", "-")
     return bool(get_close_matches(name, FACTS, cutoff=0.8))
 
 
@@ -103,4 +103,4 @@ def in_words(finding: FactValue, stage: Stage) -> str:
             return " and ".join(titles)
         case str():
             return finding
-    return f"{finding:,}" if isinstance(finding, int) else number(finding)
+    return f"{finding:,}".replace("-", "−") if isinstance(finding, int) else number(finding)

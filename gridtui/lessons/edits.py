@@ -11,6 +11,7 @@ from gridtui.lessons.places import state_named
 from gridtui.lessons.spec import ChangeKeys
 from gridtui.settings import OptionValues, brief
 from gridtui.timeline.script import EDIT, Edit
+from gridtui.words import count
 from gridtui.worlds import World
 from gridtui.worlds.layout import Cell, Layout
 from gridtui.worlds.spec import WALL, Tile, tiles_of
@@ -62,7 +63,9 @@ def _read_place(place: str, world: World) -> tuple[Cell, str, Sequence[int]]:
     assert found
     name, side, number = found.groups("")
     if number and int(number) - 1 not in maps:
-        raise InputError(f'"{place}" names no map of this world; give one from 1 to {len(maps)}')
+        raise InputError(
+            f"this world has no map {number}, but {count(len(maps), 'map')}; name one of those"
+        )
     stage = world.stages[0]
     cell = divmod(state_named(name, stage), stage.width)
     return cell, side.lower(), [int(number) - 1] if number else maps

@@ -101,7 +101,11 @@ def _value(source: Source) -> float:
 def _best(source: Source) -> Actions:
     if not source.frame.stage.active[source.state]:
         raise InputError("no move is made in that cell; name another")
-    return Actions(tuple(np.flatnonzero(source.frame.greedy[source.state]).tolist()))
+    frame, state = source.frame, source.state
+    row, offered = frame.known.table[state], np.flatnonzero(frame.stage.offered[state]).tolist()
+    best = row[frame.greedy[state].argmax()]
+    # Moves whose values read alike in the table are as good an answer.
+    return Actions(tuple(one for one in offered if math.isclose(row[one], best, rel_tol=1e-3)))
 
 
 def _visits(source: Source) -> float:
@@ -139,7 +143,9 @@ def _changed(source: Source) -> float:
 
 def _path(source: Source) -> float:
     frame = source.frame
-    return frame.judgement.steps if frame.path.ending == "goal" else math.nan
+    if frame.path.ending != "goal" or math.isinf(frame.judgement.steps):
+        raise InputError("the greedy path does not reach the goal here; name another moment")
+    return frame.judgement.steps
 
 
 def _best_path(source: Source) -> float:

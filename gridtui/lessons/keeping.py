@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -17,8 +18,9 @@ from gridtui.lessons.checks import check_value
 from gridtui.lessons.edits import difference
 from gridtui.lessons.options import written_policy, written_value
 from gridtui.lessons.places import name_of_cell
-from gridtui.lessons.reading import parse_lesson
-from gridtui.lessons.spec import LONGEST_CAPTION, MOST_EPISODES, MOST_STEPS, VERSION
+from gridtui.lessons.reading import check_size
+from gridtui.lessons.runs import blaming, check_outcomes
+from gridtui.lessons.spec import LONGEST_CAPTION, MOST_EPISODES, MOST_SCENES, VERSION, most_steps
 from gridtui.lessons.toml_text import toml_of
 from gridtui.settings import OPTIONS
 from gridtui.timeline import Edit, Follow, Frame, Steer, Tune
@@ -49,35 +51,40 @@ def check_it_can_be_kept(scene: KeptScene, after: Sequence[KeptScene]) -> None:
             raise InputError(
                 "A lesson never runs anyone's code, so it can keep only built-in learners."
             )
-        if frame.step > MOST_STEPS or frame.episode > MOST_EPISODES:
+        if frame.step > (most := most_steps(frame.options)) or frame.episode > MOST_EPISODES:
             raise InputError(
-                f"A lesson goes up to step {MOST_STEPS:,} and episode {MOST_EPISODES:,}. "
+                f"In a lesson, this run may go up to step {most:,} and episode {MOST_EPISODES:,}. "
                 "Go back, with g."
             )
-    text = lesson_text([*after, scene])
-    if len(text) > MAX_FILE_BYTES - 2 * LONGEST_CAPTION * (len(after) + 1):
-        raise InputError("Not kept: the lesson's file would be larger than the limit of 1 MiB.")
-    parse_lesson(text, "Not kept")
+    draft = _Draft([*after, scene])
+    cells = sum(lane.frame.stage.outside for one in (*after, scene) for lane in one.lanes)
+    with blaming("Not kept"):
+        check_size(len(after) + 1, cells, sum(map(len, draft.scripts.values())))
+        check_outcomes(sum(draft.outcomes.values()))
+        # With room for the layout, and for each caption to grow.
+        if 1.5 * len(repr(draft.keys)) + 2 * LONGEST_CAPTION * len(after) > MAX_FILE_BYTES:
+            raise InputError("a lesson's file may have 1 MiB; make two lessons")
 
 
 def lesson_text(scenes: Sequence[KeptScene]) -> str:
-    draft = _Draft()
-    tables, first = list(map(draft.scene, scenes)), scenes[0].lanes[0].setup.world
-    keys: TomlKeys = {"version": VERSION, "title": first.title[:200], "world": draft.first_world}
-    if draft.worlds:
-        keys["worlds"] = draft.worlds
-    return toml_of({**keys, "runs": draft.runs, "scenes": tables})
+    return toml_of(_Draft(scenes).keys)
 
 
 class _Draft:
-    def __init__(self) -> None:
+    def __init__(self, scenes: Sequence[KeptScene]) -> None:
         self.first_world = ""
+        self.outcomes: dict[
+            tuple[str, str], int
+        ] = {}  # by world and rules, as a player builds them
         self.worlds: dict[str, TomlKeys] = {}
         self.runs: dict[str, TomlKeys] = {}
         self.scripts: dict[str, tuple[Scripted, ...]] = {}  # by run, as far as the scenes have got
-        self._described: dict[World, tuple[str, TomlKeys]] = {}
+        tables = list(map(self._scene, scenes))
+        worlds = {"worlds": self.worlds} if self.worlds else {}
+        self.keys: TomlKeys = {"version": VERSION, "world": self.first_world, **worlds}
+        self.keys |= {"runs": self.runs, "scenes": tables}
 
-    def scene(self, scene: KeptScene) -> TomlKeys:
+    def _scene(self, scene: KeptScene) -> TomlKeys:
         frames, names = [lane.frame for lane in scene.lanes], list[str]()
         for lane in scene.lanes:
             names.append(self._run_for(lane, is_racing=len(frames) > 1, taken=names))
@@ -104,10 +111,9 @@ class _Draft:
     def _run_keys(self, lane: KeptLane, is_racing: bool) -> TomlKeys:
         """With every setting that does something, so that a new default cannot change the run."""
         setup = lane.setup
-        if setup.world not in self._described:
-            self._described[setup.world] = self._describe(setup.world)
-        world, rules = self._described[setup.world]
+        world, rules = self._describe(setup.world)
         self.first_world = self.first_world or world
+        self.outcomes[world, repr(rules)] = self.outcomes[world, "{}"] = setup.world.outcomes
 
         keys: TomlKeys = {"algo": setup.algorithm.name}
         if is_racing and lane.title != setup.algorithm.title:
@@ -128,11 +134,9 @@ class _Draft:
 
     def _describe(self, world: World) -> tuple[str, TomlKeys]:
         """Its name in the lesson, and the rules in which the run differs from that."""
-        is_as_read = world.name in catalog.WORLDS and not world.origin.map_options.as_text()
-        if is_as_read and world.drawing == load_world(world.name).drawing:
+        if (keys := _own_keys(world)) is None:
             rules = world.changed_rules.items()
             return world.name, {name: written_value(name, value) for name, value in rules}
-        keys = tomllib.loads(world_text(world))
         for name, listed in self.worlds.items():
             if listed == keys:
                 return name, {}
@@ -140,6 +144,15 @@ class _Draft:
         name = _new_name(f"my-{stem}" if stem in catalog.WORLDS else stem, self.worlds)
         self.worlds[name] = keys
         return name, {}
+
+
+@lru_cache(maxsize=MOST_SCENES)
+def _own_keys(world: World) -> TomlKeys | None:
+    """Those of its file; none for a built-in world that is drawn as ever."""
+    is_as_read = world.name in catalog.WORLDS and not world.origin.map_options.as_text()
+    if is_as_read and world.drawing == load_world(world.name).drawing:
+        return None
+    return tomllib.loads(world_text(world))
 
 
 def _new_name(stem: str, taken: Collection[str]) -> str:

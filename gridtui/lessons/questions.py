@@ -2,6 +2,7 @@
 
 import math
 import re
+import string
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -48,7 +49,7 @@ class Quiz(NamedTuple):
     frames: Sequence[Frame]  # the same, as the question shows it
     shown: ViewState
     answer: FactValue
-    choices: Sequence[str] = ()  # in a race, the titles of its lanes
+    choices: Sequence[FactValue] = ()  # a race's lanes, or rough amounts
     former: float = math.nan  # the number that the answer replaces
 
     @property
@@ -57,7 +58,7 @@ class Quiz(NamedTuple):
 
     @property
     def is_typed(self) -> bool:
-        return not isinstance(self.answer, Actions | Leaders)
+        return not (self.choices or isinstance(self.answer, Actions))
 
     def read_try(self, typed: str) -> FactValue:
         if isinstance(self.answer, Whereabouts):
@@ -75,12 +76,25 @@ class Quiz(NamedTuple):
                 return chosen in best
             case (Leaders(titles), Leaders((title,))):
                 return title in titles
+            case (float() | int() as answer, float(amount)) if self.choices:
+                misses = [abs(one - answer) for one in self.choices if isinstance(one, float)]
+                return abs(amount - answer) == min(misses)
             case (float(answer), float(amount)):
                 is_rounded = abs(answer) < 10 and to_digits(answer, 2) == amount
                 is_near = math.isclose(amount, answer, rel_tol=NEAR_ENOUGH, abs_tol=1e-12)
                 is_the_former = abs(amount - self.former) < abs(amount - answer)
                 return (is_rounded or is_near) and not is_the_former
         return guess == self.answer
+
+    @property
+    def choices_by_key(self) -> dict[str, FactValue]:
+        """Amounts get letters, since a digit would look like an amount itself."""
+        keys = string.digits[1:] if isinstance(self.answer, Leaders) else string.ascii_lowercase
+        return dict(zip(keys, self.choices, strict=False))
+
+    def name_of(self, guess: FactValue) -> str:
+        is_rough = bool(self.choices) and isinstance(guess, float)
+        return "about " * is_rough + in_words(guess, self.stage)
 
     def verdict(self, guess: FactValue | None) -> Phrase:
         """It never says wrong: many questions are there to be guessed at."""
@@ -89,7 +103,7 @@ class Quiz(NamedTuple):
             return phrase("The answer is ", answer, ". ")
         if self.is_right(guess):
             return phrase(Part("Right: ", "accent"), answer, ". ")
-        return phrase(f"You said {in_words(guess, self.stage)}. It is ", answer, ". ")
+        return phrase(f"You said {self.name_of(guess)}. It is ", answer, ". ")
 
 
 def _timing_of(question: Quote) -> Timing:
@@ -107,8 +121,11 @@ def step_of_asking(question: Quote, start: int, step: int) -> int:
         return start
     if timing == "exact" or question.name in ("best", LEADER):  # these can be covered up
         return step
-    if not step:
-        raise InputError(f"{question.name} is known from the start; ask for it at a later step")
+    if timing == "later" or not step:
+        raise InputError(
+            f"the answer to {question.name} is on screen already; "
+            "give the scene a later step or episode than its run has reached"
+        )
     return step - 1
 
 
@@ -121,8 +138,8 @@ def pose(
 ) -> Quiz:
     """`shown` and `frames` are the answer's, and `earlier` is the moment of asking."""
     timing, before, after = _timing_of(question), earlier[0], frames[0]
-    is_a_forecast = timing == "later" and after.step - before.step > 1
-    withheld = _withheld(question, shown, after, is_a_forecast and before.position.episodes > 0)
+    is_a_forecast = timing == "later" and after.step > before.step
+    withheld = _withheld(question, after, is_a_forecast and before.position.episodes > 0)
     hides_arrows = question.name in ("move", "best") and not is_a_forecast
     # A cursor would show the best move, so its cell is only pointed at.
     cells = shown.slide.cells if shown.cursor is None else (shown.cursor, *shown.slide.cells)
@@ -136,7 +153,9 @@ def pose(
         cursor=None,
     )
 
-    quiz = Quiz(earlier, earlier, shown, finder.find(question))
+    quiz = Quiz(earlier, earlier, shown, finder.find(question), finder.scene.keys.choices)
+    if quiz.choices and not isinstance(quiz.answer, float | int):
+        raise InputError(f"choices are for a number, and {question.name} is none; leave them out")
     if timing == "update":  # the move is made, and the table is still as it was
         halfway = replace(after, known=before.known, last_updates=(), aside=Aside(""))
         olds = (part.amount for part in finder.source.working if part.term == "old")
@@ -144,20 +163,22 @@ def pose(
         return quiz._replace(frames=[halfway], former=math.nan if former is None else former)
     if timing == "move":
         return quiz._replace(frames=[replace(before, subject=before.agent)])
-    return quiz._replace(choices=finder.titles) if question.name == LEADER else quiz
+    if question.name == LEADER:
+        return quiz._replace(choices=[Leaders((title,)) for title in finder.titles])
+    return quiz
 
 
-def _withheld(
-    question: Quote, shown: ViewState, after: Frame, has_a_past: bool
-) -> frozenset[ScreenPart]:
+def _withheld(question: Quote, after: Frame, has_a_past: bool) -> frozenset[ScreenPart]:
     """All that could give the answer away."""
     timing, parts = _timing_of(question), set[ScreenPart](("scores", "truth"))
     if not has_a_past:  # or one that is too near the answer
         parts.add("chart")
+    if question.name == "best" and after.visits is None:  # it is a sum of what the map shows
+        parts.add("table")
     if timing != "update":
         parts |= {"move", "working"}
     elif after.visits is None:  # a planner's table looks a sweep ahead
         parts.add("table")
-    if timing == "exact" and shown.view in EXACT_VIEWS:
-        parts.add("values")
+    if timing == "exact":  # what it has learned may be exact by now
+        parts |= {"values", "path", "table"}
     return frozenset(parts)

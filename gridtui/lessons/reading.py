@@ -44,7 +44,7 @@ def parse_lesson(text: str, name: str) -> Lesson:
     with blaming(name):
         keys = checked_keys(_of_this_version(_read_toml(text, name)), LessonKeys)
         scenes = _read_scenes(keys)
-    title, teaches, book = map(plain, (keys.title or Path(name).stem, keys.teaches, keys.book))
+    title, teaches, book = map(plain, (keys.title, keys.teaches, keys.book))
     return Lesson(name, title, teaches, book, scenes)
 
 
@@ -58,8 +58,10 @@ def _read_toml(text: str, name: str) -> Mapping[str, object]:
         return read_keys(text)
     except InputError as error:
         line = re.search(r"at line (\d+)", str(error))
-        above = text.split("\n")[: int(line[1])] if line else text.split("\n")
-        scene = sum(map(is_a_lesson, above))
+        scene = sum(map(is_a_lesson, text.split("\n")[: int(line[1]) if line else None]))
+        if "at end of document" in str(error):
+            where = f"in or after scene {scene}" if scene else "before its first scene"
+            raise InputError(f"it breaks off {where}; close the last quote or bracket") from None
         raise InputError(f"scene {scene}: {error}" if scene else str(error)) from None
 
 
@@ -75,10 +77,6 @@ def _of_this_version(keys: Mapping[str, object]) -> Mapping[str, object]:
         raise InputError(f"it has no valid version; put version = {VERSION} on its first line")
     if not (isinstance(scenes := keys.get("scenes"), list) and scenes):
         raise InputError("it has no scenes; begin each with a line that reads [[scenes]]")
-    if len(scenes) > MOST_SCENES:
-        raise InputError(
-            f"scene {MOST_SCENES + 1}: a lesson may have {MOST_SCENES} scenes; make two lessons"
-        )
     return keys
 
 
@@ -91,14 +89,16 @@ def _read_scenes(keys: LessonKeys) -> list[PlannedScene]:
             scene = read_scene(table, scenes[-1].runs if scenes else (), cast, seen, keys.show)
             cells += sum(run.setup.world.stages[0].outside for run in scene.runs)
             changes += scene.change_count
-            _check_size(cells, changes)
+            check_size(number, cells, changes)
         scenes.append(scene)
         seen |= {run.name: run for run in scene.runs}
+    cast.check_the_rest()
     return scenes
 
 
-def _check_size(cells: int, changes: int) -> None:
+def check_size(scenes: int, cells: int, changes: int) -> None:
     limits = {
+        "scenes": (scenes, MOST_SCENES),
         "cells in the maps of all its scenes": (cells, MOST_CELLS),
         "changes and driven moves": (changes, MOST_CHANGES),
     }

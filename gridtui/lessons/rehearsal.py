@@ -64,8 +64,19 @@ class Rehearsal:
     def shot(self, index: int, progress: Callable[[float], None] = lambda share: None) -> Shot:
         while len(self._shots) <= index:
             next(self._journey)
-            progress(len(self._shots) / (index + 1))
+            progress((len(self._shots) + self._share_of_the_next) / (index + 1))
         return self._shots[index]
+
+    @property
+    def _share_of_the_next(self) -> float:
+        """How much of that scene's way has been gone."""
+        if self.is_done:
+            return 0
+        scene = self.lesson.scenes[len(self._shots)]
+        reached, keys = self._timeline(scene.runs[0]).reached, scene.keys
+        if episodes := keys.episode or keys.episode_end:
+            return min(reached.episodes / episodes, 1)
+        return min(reached.step / (keys.step or 1), 1)
 
     def work_ahead(self, seconds: float) -> None:
         until = time.perf_counter() + seconds
@@ -122,7 +133,12 @@ class Rehearsal:
         for term in shown.slide.terms:
             if not any(part.term in TERMS[term] for part in finder.source.working):
                 raise InputError(f"this learner's update has no {term} to point at")
-        slide = replace(shown.slide, place=place, longest_caption=self._longest_caption)
+        slide = replace(
+            shown.slide,
+            place=place,
+            heading=self.lesson.title,
+            longest_caption=self._longest_caption,
+        )
         return replace(shown, slide=slide)
 
 

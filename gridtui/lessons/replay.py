@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from gridtui.errors import InputError
 from gridtui.lessons.edits import edit_for
 from gridtui.lessons.scenes import PlannedChange
-from gridtui.lessons.spec import MOST_STEPS
+from gridtui.lessons.spec import most_steps
 from gridtui.timeline import Follow, Intervention, Steer, Timeline, Tune
 from gridtui.timeline.timeline import Journey
 
@@ -17,6 +17,7 @@ def go_together(
     first, kind = lanes[0], lanes[0].frame.kind
     if step is not None:
         for lane in lanes:
+            _check_the_limit(lane, step)
             yield from lane.to_moment(step, is_opening=False)
         if (last := max(lane.frame.step for lane in lanes)) < step:
             raise InputError(f"there is no {kind.step_name} {step:,}: the run stops after {last:,}")
@@ -31,14 +32,19 @@ def go_together(
         wanted = f"{kind.episode_name} {episode or episode_end:,}"
         raise InputError(f"there is no {wanted}: the run stops after {finished:,}")
     for lane in lanes[1:]:
+        _check_the_limit(lane, first.frame.step)
         yield from lane.to_moment_of(first.frame)
 
 
 def _within_the_limit(lane: Timeline, journey: Journey) -> Journey:
     for _ in journey:
-        if lane.reached.step > MOST_STEPS:
-            raise InputError(f"that takes over {MOST_STEPS:,} steps; name an earlier episode")
+        _check_the_limit(lane, lane.reached.step)
         yield
+
+
+def _check_the_limit(lane: Timeline, step: int) -> None:
+    if step > (most := most_steps(lane.frame.options)):
+        raise InputError(f"this run may go up to step {most:,}; name an earlier moment")
 
 
 def make_change(lane: Timeline, change: PlannedChange) -> Journey:

@@ -63,6 +63,13 @@ class Cast:
             if name in catalog.WORLDS:
                 raise InputError(f"[worlds.{name}] has a built-in world's name; choose another")
 
+    def check_the_rest(self) -> None:
+        """What no scene has named may yet hold the mistake that explains why."""
+        for name in self._world_tables:
+            self._world(name)
+        for name in self._run_tables:
+            self.run(name)
+
     def usual_run(self) -> NamedRun:
         """The first that is listed, or else the one that the world opens with."""
         if self._run_tables:
@@ -85,6 +92,8 @@ class Cast:
         own, settings = split_keys(table, RunKeys)
         keys = checked_keys(own, RunKeys)
         learner = folded(keys.algo or name)
+        if keys.algo is None and learner not in catalog.ALGORITHMS:
+            raise InputError('it names no learner; add a line such as algo = "sarsa"')
         if learner not in catalog.ALGORITHMS:
             fix = nearest(learner, catalog.ALGORITHMS, "give algo a name from gridtui list")
             raise InputError(
@@ -93,7 +102,9 @@ class Cast:
         world, algorithm = self._world(keys.world), built_in(learner)
         given = read_options(settings, algorithm, world.stages[0])
         if given.rules:
-            world = self._counted(world.with_rules(given.rules, is_lasting=True))
+            if (key := f"{world.name} with {given.rules}") not in self._worlds:
+                self._worlds[key] = self._counted(world.with_rules(given.rules, is_lasting=True))
+            world = self._worlds[key]
         setup = configure(world, algorithm, given.settings)
         if keys.task_gamma is not None:
             setup = setup._replace(task_gamma=keys.task_gamma)
@@ -125,6 +136,10 @@ class Cast:
 
     def _counted(self, world: World) -> World:
         self._outcomes += world.outcomes
-        if self._outcomes > MOST_OUTCOMES:
-            raise InputError(f"the worlds have over {MOST_OUTCOMES:,} outcomes in all; use fewer")
+        check_outcomes(self._outcomes)
         return world
+
+
+def check_outcomes(outcomes: int) -> None:
+    if outcomes > MOST_OUTCOMES:
+        raise InputError(f"a lesson's worlds may have {MOST_OUTCOMES:,} outcomes; use fewer")

@@ -65,7 +65,14 @@ def read_scene(
         return known[folded(name)] if name else runs[0]
 
     stressed, shown = _listed(keys.stress), _view_state(keys, runs, usual_parts)
-    question = _checked_question(keys, runs, read_quote(keys.ask, find_run) if keys.ask else None)
+    question = _checked_question(
+        keys, runs, read_quote(keys.ask.strip("{} "), find_run) if keys.ask else None
+    )
+    for word in stressed:
+        if word.lower() not in " ".join(f"{keys.caption} {keys.answer}".lower().split()):
+            raise InputError(
+                f'stress has "{word[:40]}", which its text has not; correct one of them'
+            )
     if question and question.state != NONE and shown.subject != question.state:
         cells = (question.state, *shown.slide.cells)
         shown = replace(shown, slide=replace(shown.slide, cells=cells))
@@ -171,8 +178,10 @@ def _checked_question(
     keys: SceneKeys, runs: Sequence[NamedRun], quote: Quote | None
 ) -> Quote | None:
     if quote is None:
-        if keys.answer:
-            raise InputError('it has an answer but no question; add one, such as ask = "new"')
+        if keys.answer or keys.choices:
+            raise InputError(
+                'it has an answer or choices, but no question; add one, such as ask = "new"'
+            )
         return None
     if quote.run.name not in [run.name for run in runs]:
         raise InputError(f"it asks about {quote.run.name}, which it does not show")

@@ -5,15 +5,18 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from gridtui.draw.slide import ScreenPart
+from gridtui.settings import OptionValues
 from gridtui.worlds.spec import MOST_RACERS, Reward, Section, Wind
 
 VERSION = 1
 MOST_SCENES = 200
 MOST_STEPS = 10_000_000  # in one run
+USUAL_WORK = 10  # the planning or n up to which a run may go that far
 MOST_EPISODES = 1_000_000
 MOST_CHANGES = 10_000  # in all, with each driven move as one
 MOST_CELLS = 1_000_000  # of all the maps shown, since each scene keeps its tables
 LONGEST_CAPTION = 500
+MOST_CHOICES = 5
 LONGEST_PLAY = 600  # seconds
 
 Step = Annotated[int, Meta(ge=0, le=MOST_STEPS)]
@@ -21,6 +24,12 @@ EpisodeNumber = Annotated[int, Meta(ge=1, le=MOST_EPISODES)]
 Seed = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Title = Annotated[str, Meta(max_length=200)]
 Tables = dict[str, dict[str, object]]
+
+
+def most_steps(options: OptionValues) -> int:
+    """Fewer, where a setting makes each step dear."""
+    work = max(int(options.get("planning", 0)), int(options.get("n", 0)), USUAL_WORK)
+    return MOST_STEPS * USUAL_WORK // work
 
 
 class LessonKeys(Section, frozen=True):
@@ -78,6 +87,8 @@ class SceneKeys(Section, frozen=True):
     stress: str | tuple[str, ...] = ()
 
     ask: str | None = None
+    choices: Annotated[tuple[Reward, ...], Meta(max_length=MOST_CHOICES)] = ()
     answer: str = ""
     is_to_try: bool = field(default=False, name="try")
+    speed: Annotated[float, Meta(ge=1, le=MOST_STEPS)] | None = None
     check: str = ""

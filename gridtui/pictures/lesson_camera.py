@@ -22,7 +22,7 @@ class LessonCamera:
         self, request: Request, size: tuple[int, int], progress: Progress, shows_answer: bool
     ) -> None:
         self._screen = LessonScreen(Session(request._replace(paused=False)))
-        self._screen.shows_prompt = False
+        self._screen.takes_answers = False
         self._progress, self._shows_answer = progress, shows_answer
         self._surface = surface_for(request, size)
 

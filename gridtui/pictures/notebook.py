@@ -7,9 +7,11 @@ from rich.console import Console
 
 from gridtui.draw.canvas import Canvas, Line
 from gridtui.draw.marks import Marks
+from gridtui.draw.overview import draw_overview
 from gridtui.draw.palette import palette_for
 from gridtui.draw.panels.legend import map_signs
 from gridtui.draw.text import pack, wrap
+from gridtui.draw.views import Layer
 from gridtui.experiment import Results
 from gridtui.experiment.comparison import ChartWishes, Comparison, axis_for
 from gridtui.experiment.solution import Solution, Solving
@@ -18,19 +20,19 @@ from gridtui.report.comparing import print_comparison
 from gridtui.report.page import Page
 from gridtui.report.solving import print_answer_of, print_values_after
 from gridtui.report.training import print_training
-from gridtui.worlds import World
+from gridtui.worlds import Stage, World
 
-USUAL_WIDTH, WIDEST = 84, 210  # characters
+USUAL_WIDTH, WIDEST = 88, 160  # characters
 ROOMY_CELL = 5
 
 
 class Sheet(Page):
     """A page that is drawn, and not printed."""
 
-    TOO_WIDE = "The map is too wide to draw here."
-
     def __init__(self, world: World) -> None:
-        width = min(max(USUAL_WIDTH, ROOMY_CELL * (world.shape[1] + 1)), WIDEST)
+        columns = world.shape[1]
+        roomy = ROOMY_CELL * (columns + 1)
+        width = max(USUAL_WIDTH, roomy if roomy <= WIDEST else columns)
         console = Console(file=StringIO(), width=width, color_system=None, force_jupyter=False)
         super().__init__(palette_for("256", "light", False), console)
         self._parts: list[Canvas] = []
@@ -48,6 +50,11 @@ class Sheet(Page):
         with self._console.capture() as printed:
             super().table(headers, rows, left)
         self.lines([[(row, self.palette.text)] for row in printed.get().splitlines()])
+
+    def in_place_of_a_wide_map(self, stage: Stage, layer: Layer | None, marks: Marks) -> None:
+        self.canvas(draw_overview(stage, layer, marks, self.palette))
+        if layer:
+            self.scale(layer)
 
     def canvas(self, canvas: Canvas) -> None:
         self._parts.append(canvas)

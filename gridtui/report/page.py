@@ -49,8 +49,6 @@ def terminal_page(palette: Palette) -> "Page":
 
 
 class Page:
-    TOO_WIDE = "The map is too wide to print here. Use --json, or watch it."
-
     def __init__(self, palette: Palette, console: Console) -> None:
         self.palette, self._console = palette, console
         self.usable_width = console.width  # for a map
@@ -124,7 +122,7 @@ class Page:
         across = min(geometry.cell_width, max(room + 1, usual_width))
         lacks_room = room > 1 and across <= room
         if len(geometry.columns) < stage.width or lacks_room:
-            self.line(self.TOO_WIDE)
+            self.in_place_of_a_wide_map(stage, layer, marks)
             return
         geometry = geometry._replace(columns=columns or geometry.columns)
         lattice = stage.layout.thin and across > 3
@@ -137,8 +135,14 @@ class Page:
             cell_width=across, cell_height=down, lattice=lattice, has_wind_row=has_wind_row
         )
         self.canvas(draw_grid(stage, layer, marks, geometry, self.palette))
-        is_last_part = geometry.columns.stop == stage.width
-        if layer and is_last_part and (key := scale_line(layer, 40, self.palette)):
+        if layer and geometry.columns.stop == stage.width:
+            self.scale(layer)
+
+    def in_place_of_a_wide_map(self, stage: Stage, layer: Layer | None, marks: Marks) -> None:
+        self.line("The map is too wide to print here. Use --json, or watch it.")
+
+    def scale(self, layer: Layer) -> None:
+        if key := scale_line(layer, 40, self.palette):
             row = Canvas(40, 1, self.palette)
             row.write(0, 0, key)
             self.canvas(row)

@@ -35,7 +35,7 @@ def _run(request: Request, tell: Callable[[str], None]) -> NoReturn:
         app.run()
     finally:
         compiler.stop_children()
-        if words := app.last_words():
+        for words in app.last_words().splitlines():
             tell(words)
 
     if fault := app.session.fault:

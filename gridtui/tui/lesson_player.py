@@ -9,6 +9,7 @@ from gridtui.draw.state import Transport, ViewState
 from gridtui.errors import InputError
 from gridtui.lessons.facts import FactValue
 from gridtui.lessons.rehearsal import Rehearsal, Shot
+from gridtui.lessons.spec import SceneKeys
 from gridtui.timeline import Frame, Timeline
 from gridtui.timeline.phrases import Part, Phrase, phrase
 from gridtui.tui.allowance import Allowance
@@ -38,7 +39,7 @@ class LessonPlayer:
     def _play(self) -> None:
         shot = self.shot
         if self._may_play and (steps := shot.step - shot.start):
-            wish = self.lesson.scenes[self.index].keys.play
+            wish = self.keys.play
             seconds = min(steps / SLOWEST, USUAL_SECONDS) if wish is True else wish
             lanes = self._branches(shot.frames)
             self._player = Player(lanes, self._allowance, steps / seconds, playing=False)
@@ -51,6 +52,10 @@ class LessonPlayer:
     def player(self) -> Player | None:
         """Until it has arrived at the scene's own moment."""
         return self._player if self._player and not self._player.has_arrived else None
+
+    @property
+    def keys(self) -> SceneKeys:
+        return self.lesson.scenes[self.index].keys
 
     @property
     def is_last(self) -> bool:
@@ -109,9 +114,11 @@ class LessonPlayer:
 
     @property
     def slide_to_take_over(self) -> Slide:
-        """The whole screen is shown. Only something to try keeps its caption."""
-        slide, is_to_try = self.shot.shown.slide, self.lesson.scenes[self.index].keys.is_to_try
-        return Slide(slide.place, caption=slide.caption if is_to_try and not self.shot.quiz else ())
+        """The whole screen is shown. Only something to try keeps its caption, and stays simple."""
+        slide = self.shot.shown.slide
+        if self.keys.is_to_try and not self.is_asking:
+            return Slide(slide.place, slide.heading, caption=slide.caption, parts=slide.parts)
+        return Slide(slide.place, slide.heading)
 
     def hand_over(self) -> Sequence[Timeline]:
         """Runs for the user to do anything with, at the moment that is shown."""

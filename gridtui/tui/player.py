@@ -36,7 +36,7 @@ class Player:
         self, lanes: Sequence[Timeline], allowance: Allowance, speed: Speed, playing: bool
     ) -> None:
         self.allowance, self._playing = allowance, playing
-        self._chosen_speed = NAMED_SPEEDS[speed] if isinstance(speed, str) else speed
+        self.set_speed(speed)
         self._notice = ""
         self._journeys: deque[Journey] = deque()
         self._began = 0.0  # when the first of the journeys did
@@ -119,6 +119,9 @@ class Player:
             self.play()
         else:
             self.pause()
+
+    def set_speed(self, speed: Speed) -> None:
+        self._chosen_speed = NAMED_SPEEDS[speed] if isinstance(speed, str) else speed
 
     def change_speed(self, by: int) -> None:
         self._chosen_speed = min(next_speed(self.speed, by), self.allowance.top_speed)

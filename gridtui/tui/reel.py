@@ -18,7 +18,7 @@ class SceneReel:
         self.scenes: tuple[KeptScene, ...] = ()
         self._safe: tuple[KeptScene, ...] = ()  # as in a file, or as the user has given them up
         self._undo: list[tuple[KeptScene, ...]] = []
-        self._saved_as = ""
+        self.saved_as = ""
 
     @property
     def is_unsaved(self) -> bool:
@@ -31,7 +31,7 @@ class SceneReel:
     @property
     def file_name(self) -> str:
         """To propose."""
-        return self._saved_as or lesson_name(self.world_name)
+        return self.saved_as or lesson_name(self.world_name)
 
     @property
     def text(self) -> str:
@@ -61,7 +61,7 @@ class SceneReel:
     def save(self, path: Path) -> None:
         with replacing(path) as draft:
             draft.write_text(self.text, encoding="utf-8")
-        self._safe, self._saved_as = self.scenes, str(path)
+        self._safe, self.saved_as = self.scenes, str(path)
 
     def give_up(self) -> None:
         self._safe = self.scenes

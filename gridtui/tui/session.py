@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from gridtui.draw.slide import EVERY_PART
 from gridtui.draw.state import Exact, ViewState
 from gridtui.engine.learner import Algorithm
 from gridtui.engine.setup import Setup, configure, opening_algorithm
@@ -63,6 +64,7 @@ class Session:
         self.player.end_jumps()
         if self.lesson:
             self.lesson, self.seed, self.chosen = None, self.request.seed, ViewState()
+            self.player.set_speed(self.request.speed)
             self.player.play()
         self._begin_with(timeline)
 
@@ -85,6 +87,7 @@ class Session:
         assert self.lesson
         self.player.end_jumps()
         self.player.pause()
+        self.player.set_speed(self.lesson.keys.speed or self.request.speed)
         self.seed = timeline.seed
         self._begin_with(timeline)
         self._notes, self._kept = "", timeline.latest_world
@@ -178,6 +181,8 @@ class Session:
 
     def choose(self, **choices: Any) -> None:  # Any: they are fields of ViewState
         self.chosen = replace(self.chosen, **choices)
+        if choices.keys() & {"view", "chart", "full_chart"}:  # a lesson may have left it out
+            self.chosen = replace(self.chosen, slide=self.chosen.slide.also_showing(*EVERY_PART))
 
     def choose_usual_chart(self) -> None:
         self.choose(chart=self.frame.setup.task.score)
@@ -275,7 +280,7 @@ class Session:
         self.policies.keep(*(policy.arrows for policy in self.policies.unsaved))
 
     def rescue_edits(self) -> str:
-        """Writes what is unsaved to new files, and returns what to tell the user."""
+        """Writes what is unsaved to new files, and returns a line to tell the user for each."""
         told = []
         if self.has_unsaved_edits:
             is_map_unsaved, policies = self._is_map_unsaved, self.policies.unsaved
@@ -285,7 +290,7 @@ class Session:
         if self.reel.is_unsaved:
             self.reel.give_up()
             told.append(rescue_scenes(self.reel.text, self.reel.world_name))
-        return " Also, ".join(told)
+        return "\n".join(told)
 
     # Runs.
 

@@ -46,9 +46,12 @@ class Layout(NamedTuple):
         row, column = cell
         walls = list(self.walls_east if east else self.walls_south)
         walls[row] ^= {column}
-        if east:
-            return self._replace(thin=True, walls_east=tuple(walls))
-        return self._replace(thin=True, walls_south=tuple(walls))
+        edited = (
+            self._replace(walls_east=tuple(walls))
+            if east
+            else self._replace(walls_south=tuple(walls))
+        )
+        return edited._replace(thin=any(edited.walls_east) or any(edited.walls_south))
 
     def wall_right(self, row: int, column: int) -> bool:
         """Whether a thin wall or the edge is on this cell's right. Column −1 is outside."""

@@ -43,7 +43,8 @@ def read_keys(text: str) -> Keys:
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
-        raise InputError(f"this is not valid TOML: {error}; correct that line") from None
+        cause = str(error).partition("; use sys.")[0]  # Python's advice on very long numbers
+        raise InputError(f"this is not valid TOML: {cause}; correct that line") from None
     return keys
 
 

@@ -1,5 +1,7 @@
 """The views and the charts hold the numbers that they say they do."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -10,6 +12,7 @@ from gridtui.draw.views import VIEWS
 from gridtui.timeline import Steer
 from gridtui.timeline.timeline import finish
 from tests.support.runs import LEFT, RIGHT, drawn, timeline_of
+from tests.support.screen import in_event_loop, viewing
 
 
 @pytest.fixture
@@ -78,3 +81,10 @@ def test_the_charts_of_values_follow_the_trained_runs(trained):
     errors = (trained.history[1:] - exact)[:, has_choice]
     assert curve("distance").y == pytest.approx(np.sqrt((errors**2).mean(axis=1)), rel=1e-5)
     assert curve("cell", 2).y == pytest.approx(trained.history[1:, 0, 2], rel=1e-5)
+
+
+@in_event_loop
+async def test_a_reward_that_does_not_fit_between_thin_walls_is_left_out_and_not_cut():
+    async with viewing("cliff") as viewer:
+        await viewer.press("x", "up", "k", "x")
+        assert not re.search(r"−10\b", viewer.text)

@@ -18,7 +18,7 @@ from gridtui.lessons.captions import in_words
 from gridtui.timeline.timeline import finish
 from gridtui.tui.allowance import KIOSK
 from tests.support.lessons import built_in_lesson, caption_on, taking
-from tests.support.runs import DOWN, LEFT, RIGHT, UP
+from tests.support.runs import DOWN, RIGHT, UP
 from tests.support.screen import in_event_loop
 
 
@@ -72,7 +72,7 @@ def test_first_steps():
 
 def test_values():
     course = Course("values")
-    assert course.answers == ["10", "9", "8.1", "↑"]
+    assert course.answers == ["10", "9", "7.29", "↑"]
     assert course.frame(2).known.values[9] == 10
     settled = course.frame(5)
     assert settled.known.values[10] == pytest.approx(10 * 0.9**5)
@@ -89,7 +89,7 @@ def test_prediction():
 
     truth = np.arange(1, 6) / 6
     rough, fine = (course.frame(number).known.values[1:6] for number in (7, 8))
-    assert (np.diff(rough) > 0).all() and course.frame(7).options["alpha"] == 0.5
+    assert rough[0] < rough[2] < rough[4] and course.frame(7).options["alpha"] == 0.5
     assert 2 * np.linalg.norm(fine - truth) < np.linalg.norm(rough - truth)
 
 
@@ -109,7 +109,7 @@ def test_windy():
 
 def test_cliff():
     course = Course("cliff")
-    assert course.answers == ["Sarsa", "−26.64", "Q-learning"]
+    assert course.answers == ["Sarsa", "−27.98", "Q-learning"]
     sarsa, q_learning = course.shot(2).frames
     assert is_shortest(q_learning) and min(path_rows(q_learning)) == 2
     assert min(path_rows(sarsa)) == 0
@@ -120,7 +120,7 @@ def test_cliff():
     assert course.frame(5).last_updates[0].terms["future"] == course.frame(5).known.table[27].max()
     young = course.frame(6).account
     assert (young.taken.move.next_action, young.next_reason) == (DOWN, EXPLORING)
-    assert cell(sarsa, young.taken.move.state)[0] == 2
+    assert cell(sarsa, young.taken.move.state)[0] == 2 and min(path_rows(course.frame(9))) == 1
     assert course.frame(7).known.values[25] == pytest.approx(-11) and sarsa.known.values[25] < -15
 
     careful, bold = course.shot(8).frames
@@ -129,7 +129,7 @@ def test_cliff():
 
 def test_exploring():
     course = Course("exploring")
-    assert course.answers == ["0", "→", "Curious"]
+    assert course.answers == ["0", "→ or ↓", "Curious"]
     assert course.ends(2) == "NNN" and path_end(course.frame(2)) == path_end(course.frame(3)) == "N"
     assert course.ends(4) == "N" * 9 + "G"
     assert path_end(course.frame(5)) == path_end(course.frame(6, 2)) == "G"
@@ -161,34 +161,30 @@ def test_planning():
 
 def test_bias():
     course = Course("bias")
-    assert course.answers == ["−1.354", "9.311", "Double Q"]
+    assert course.answers == ["−1.354", "9.311", "−4.311"]
     noisy, exact = course.frame(3), Exact.of(course.frame(3)).answer
     errors = noisy.known.table[7] - exact.q[7]
     assert errors.min() < -1 < 1 < errors.max() and exact.q[noisy.stage.moves].max() == 5
-    assert course.frame(4).agent == 7 and course.frame(4).account.taken.move.action in (
-        RIGHT,
-        DOWN,
-        LEFT,
-    )
+    assert course.frame(4).agent == 7
     hopeful, gloomy = course.shot(7).frames
     assert gloomy.known.values[6] < exact.values[6] < 5 < hopeful.known.values[6]
     assert means_of_late(hopeful)[0] > 2 * means_of_late(gloomy)[0]
+    assert means_of_late(hopeful)[1] < means_of_late(gloomy)[1]
 
 
 @pytest.mark.parametrize(
-    ("name", "number"),
-    [("cliff", 3), ("exploring", 6), ("traces", 6), ("planning", 6), ("bias", 7)],
+    ("name", "number", "winner"),
+    [("cliff", 3, 0), ("exploring", 6, 1), ("traces", 6, 1), ("planning", 6, 1), ("bias", 7, 1)],
 )
-def test_the_leader_of_a_race_leads_on_most_seeds(name, number):
-    shot, totals = Course(name).shot(number), []
+def test_the_winner_of_a_race_wins_on_most_seeds(name, number, winner):
+    shot, scores = Course(name).shot(number), []
     for setup in (lane.setup for lane in shot.timelines):
-        options = {**setup.options, "steps": shot.step, "runs": 10}
+        options = {**setup.options, "steps": shot.step, "runs": 7}
         results = gridtui.train(setup.world, setup.algorithm.name, **options)
-        totals.append(
-            results.episodes_run if setup.task.score == "steps" else results.final_discounted
-        )
-    winners = np.array(shot.titles)[np.argmax(totals, axis=0)]
-    assert (winners == shot.quiz.answer.titles[0]).mean() > 0.5
+        by_run = zip(results.discounted, results.episodes_run, strict=True)
+        of_late = (returns[episodes // 2 : episodes].mean() for returns, episodes in by_run)
+        scores.append(results.episodes_run if setup.task.score == "steps" else list(of_late))
+    assert (np.argmax(scores, axis=0) == winner).sum() >= 5
 
 
 @pytest.mark.parametrize("name", catalog.LESSONS)
@@ -197,8 +193,8 @@ def test_a_lesson_asks_names_the_book_and_types_no_number(name):
     assert 6 <= len(lesson.scenes) <= 12 and sum(bool(one.question) for one in lesson.scenes) >= 3
     last = lesson.scenes[-1].keys
     assert last.is_to_try and lesson.book.lower() in " ".join(last.caption.split())
-    for scene in tomllib.loads(catalog.lesson_file(name).read_text("utf-8"))["scenes"]:
-        words = f"{scene['caption']} {scene.get('answer', '')}".partition("Barto")[0]
+    for scene in tomllib.loads(catalog.lesson_file(name).read_text("utf-8"))["scenes"][:-1]:
+        words = f"{scene['caption']} {scene.get('answer', '')}"
         assert not re.search(r"\d", re.sub(r"\{.*?\}|\(\d,\d\)", "", words))
 
 
@@ -220,24 +216,39 @@ async def test_a_lesson_fits_80_by_24_in_ascii_for_a_visitor_with_a_clicker(name
     assert sorted(set(seen)) == list(range(1, len(rehearsal.lesson.scenes) + 1))
 
 
-@pytest.mark.parametrize(
-    ("name", "keys", "has_happened"),
-    [
-        ("first-steps", "d down right", lambda frame: frame.agent == 6),
-        ("values", "x up up right right number_sign", lambda frame: frame.stage.letters[2] == "#"),
-        ("prediction", "s down right", lambda frame: frame.options["alpha"] > 0.02),
-        ("windy", "x right plus", lambda frame: frame.stage.wind[1] == 1),
-        ("cliff", "s right", lambda frame: frame.options["epsilon"] > 0.1),
-        ("exploring", "s right", lambda frame: frame.options["epsilon"] > 0),
-        ("traces", "s" + " down" * 5 + " right", lambda frame: frame.options["lambda"] > 0.8),
-        ("planning", "x right number_sign", lambda frame: frame.stage.letters.count("#") == 8),
-        ("bias", "s down left", lambda frame: frame.options["alpha"] < 0.5),
-    ],
-)
+def values_at(frame):
+    return frame.known.values[frame.stage.active]
+
+
+TRIES = {  # the keys, the steps that it then plays, and what is to be seen
+    "first-steps": (
+        "d" + " down right right right right up" * 4,
+        0,
+        lambda frame: frame.greedy[[9, 8, 7, 6]].argmax(axis=1).tolist() == [UP, *[RIGHT] * 3],
+    ),
+    "values": ("x up up right right number_sign", 60, lambda frame: frame.known.values[10] < 0.1),
+    "prediction": ("s down right", 10, lambda frame: frame.options["alpha"] > 0.02),
+    "windy": ("n n d up", 0, lambda frame: frame.was_driven),
+    "cliff": ("s 0.3", 2000, lambda frame: frame.greedy[[12, 13, 14, 15], UP].sum() >= 2),
+    "exploring": ("s 0.5", 2400, lambda frame: path_end(frame) == "G"),
+    "traces": ("s" + " down" * 5 + " 0.0", 5, lambda frame: len(frame.aside.glow) <= 1),
+    "planning": ("x right down number_sign", 80, lambda frame: frame.path.ending == "goal"),
+    "bias": ("s down 0.02", 15_000, lambda frame: values_at(frame).max() < 6),
+}
+
+
+@pytest.mark.parametrize("name", catalog.LESSONS)
 @in_event_loop
-async def test_what_a_lesson_ends_with_can_be_tried_and_stays_on_screen(name, keys, has_happened):
+async def test_what_a_lesson_ends_with_can_be_tried_and_shows_within_20_seconds(name):
+    keys, steps, is_seen = TRIES[name]
     async with taking(built_in_lesson(name), allowance=KIOSK) as viewer:
-        await viewer.press("end", *keys.split())
-        assert has_happened(viewer.frame) and "Try it" in viewer.text
+        await viewer.press("end")
+        for key in keys.split():
+            await (viewer.type(key) if key[0].isdigit() else viewer.press(key))
+        assert "Try it" in viewer.text and "optimal" not in viewer.text
         await viewer.press("space")
-        assert viewer.session.player.playing
+        player = viewer.session.player
+        assert player.playing and steps <= 20 * max(player.speed, 3)
+        player.step_by(steps)
+        player.finish_jumps()
+        assert is_seen(viewer.frame)

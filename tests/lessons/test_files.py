@@ -66,7 +66,14 @@ def test_braces_that_hold_no_fact_are_text():
         ('step = 1; point = "trace"', "has no trace"),
         ('caption = "{vaule 1,1}"', "did you mean value?"),
         ('caption = "{value}"', "takes a cell"),
-        ('caption = "{path}"', "has none at this moment"),
+        ('caption = "{path}"', "does not reach the goal"),
+        ('caption = "{mean-steps}"', "has none at this moment"),
+        ('ask = "value S"', "is on screen already"),
+        ('step = 1; ask = "move"; choices = [1, 2]', "choices are for a number"),
+        ('race = ["sarsa"]', "a list of 2 to 6"),
+        ('caption = "a"; stress = "b"', 'stress has "b"'),
+        ("changes = [{rewards = {G = inf}}]", "a table, each value a number"),
+        ('run = "dyna-q"; changes = [{planning = 1000}]; step = 100_001', "up to step 100,000"),
         ('caption = "{path of mc}"', "no run mc has been shown"),
         ('caption = "{lambda}"', "Sarsa has no such setting"),
         (f'caption = "{"x" * 501}"', "over 500 characters"),
@@ -113,8 +120,8 @@ def test_a_file_that_is_no_lesson_for_us_is_refused(folder, text, says):
 
 
 def test_a_run_that_would_pass_the_limit_is_stopped(monkeypatch):
-    monkeypatch.setattr("gridtui.lessons.replay.MOST_STEPS", 1000)
-    with pytest.raises(InputError, match="scene 1: that takes over 1,000 steps"):
+    monkeypatch.setattr("gridtui.lessons.spec.MOST_STEPS", 1000)
+    with pytest.raises(InputError, match="scene 1: this run may go up to step 1,000"):
         written_lesson("episode = 1_000_000")
 
 
@@ -174,7 +181,7 @@ def test_a_picture_of_a_question_has_no_answer_and_no_keys(folder):
     for name, more in (("asked", []), ("answered", ["--answer"])):
         assert cli("lesson", "values", "--scene", 4, *more, "--out", f"{name}.svg").exit_code == 0
     asked, answered = Path("asked.svg").read_text(), Path("answered.svg").read_text()
-    assert ">8.1" in answered and ">8.1" not in asked
+    assert ">7.29" in answered and "7.29" not in asked
     assert "Scene 4 of 8" in asked and "quit" not in asked
 
 

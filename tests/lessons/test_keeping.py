@@ -22,7 +22,7 @@ DEEDS = [
     *("1", "2", "3", "4", "5", "s right s", "s down left s", "s up right s", "s up up right s"),
     *("x right number_sign x", "x down h x", "x left s x", "x plus x", "x l x", "x k x", "x u x"),
     *("x up r 3 enter escape escape", "d right up right d", "d left d", "u enter u", "u g u"),
-    "t n e k enter t",
+    *("t n e k enter t", "x l ctrl+k enter u x", "u enter ctrl+k enter u"),
 ]
 
 
@@ -30,7 +30,7 @@ def assert_same_moment(kept, replayed):
     assert (kept.position, kept.is_opening) == (replayed.position, replayed.is_opening)
     assert np.array_equal(kept.known.written, replayed.known.written, equal_nan=True)
     assert np.array_equal(kept.greedy, replayed.greedy)
-    assert kept.stage.letters == replayed.stage.letters
+    assert kept.stage.layout == replayed.stage.layout
     assert np.array_equal(kept.stage.dynamics.reward, replayed.stage.dynamics.reward)
     assert kept.setup.task_gamma == replayed.setup.task_gamma
     assert [one[:2] for one in kept.past.script] == [one[:2] for one in replayed.past.script]
@@ -72,6 +72,8 @@ async def test_a_scene_without_a_caption_is_the_screen_that_was_kept(folder):
         assert "cliff-lesson.toml" in viewer.text
         await viewer.press("enter")
         assert "gridtui lesson cliff-lesson.toml" in viewer.text
+        await viewer.press("K", "enter")
+        assert "Overwrite" not in viewer.text
     assert len(Path("cliff-lesson.toml").read_text().splitlines()) < 25
     async with taking(rehearsed(load_lesson("cliff-lesson.toml"))) as viewer:
         played = viewer.text.splitlines()

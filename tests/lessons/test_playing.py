@@ -36,6 +36,7 @@ async def test_a_clicker_goes_through_questions_and_their_answers():
         ("windy", 'step = 1339; ask = "steps"', "1,339"),
         ("book-grid", 'step = 2; ask = "new"; view = "values"', "0.72"),
         ("book-grid", 'ask = "true S"; view = "optimal"; chart = "cell"', "0.49"),
+        ("corners", 'run = "value-iteration"; step = 4; ask = "true 0,3"; view = "values"', "−3"),
         ("random-walk", 'ask = "true E"; view = "true"', "0.83"),
         ("random-walk", 'run = "mc-prediction"; episode_end = 1; ask = "new"', "0.475"),
         ("cliff", f'{RACE}; step = 900; ask = "leader"', "earns more"),
@@ -86,6 +87,26 @@ async def test_a_try_that_is_no_number_can_be_mended():
         assert "is not a number" in viewer.text and "= ?" in viewer.text
         await viewer.press("backspace", "enter")
         assert caption_on(viewer).startswith("Right") and "= −0.5" in viewer.text
+
+
+@in_event_loop
+async def test_of_rough_choices_the_nearest_is_right():
+    rehearsal = written_lesson('episode_end = 1; ask = "steps"; choices = [10, 100, 1000]')
+    async with taking(rehearsal) as viewer:
+        assert "c for about 1,000" in viewer.text
+        await viewer.press("b")
+        assert caption_on(viewer) == "You said about 100. It is 1,339."
+        await viewer.press("pageup", "c")
+        assert caption_on(viewer) == "Right: 1,339."
+
+
+@in_event_loop
+async def test_only_space_takes_over_from_a_question():
+    async with taking(written_lesson('step = 3000; ask = "new"')) as viewer:
+        await viewer.press("n", "v")
+        assert "press space first" in viewer.text and "= ?" in viewer.text
+        await viewer.press("space")
+        assert "Step 2,999" in viewer.text and "paused" in viewer.text
 
 
 @in_event_loop

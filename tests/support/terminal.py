@@ -14,6 +14,8 @@ from pathlib import Path
 
 import pyte
 
+from gridtui import catalog
+
 GRIDTUI = str(Path(sys.executable).with_name("gridtui"))
 KEYS = {
     "up": "\x1b[A",
@@ -26,6 +28,7 @@ KEYS = {
     "space": " ",
     "ctrl+c": "\x03",
 }
+PAST_THE_LESSONS = ["down"] * len(catalog.LESSONS)  # in the gallery, to the first world
 _KEYBOARD_PROTOCOL = re.compile(rb"\x1b\[[<>]\d*u|\x1b\[\?\d+\$p")  # pyte would print these
 
 

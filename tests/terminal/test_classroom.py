@@ -12,7 +12,7 @@ from typing import NamedTuple
 import psutil
 import pytest
 
-from tests.support.terminal import GRIDTUI, Terminal
+from tests.support.terminal import GRIDTUI, PAST_THE_LESSONS, Terminal
 
 SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
 pytestmark = pytest.mark.skipif(
@@ -72,8 +72,8 @@ def server(tmp_path_factory):
 
 def test_a_visitor_sees_the_grid_presses_keys_and_resizes(server):
     with server.visit("127.0.0.1") as terminal:
-        terminal.wait_for("Pick a world")
-        terminal.press("enter", "space", "r", "n", "n", "n")
+        terminal.wait_for("Take a lesson")
+        terminal.press(*PAST_THE_LESSONS, "enter", "space", "r", "n", "n", "n")
         terminal.wait_for(r"Step 3 [\s\S]* G [\s\S]*wind")
         terminal.resize(120, 40)
         terminal.wait_until(lambda: "q quit" in terminal.line(39))
@@ -83,7 +83,7 @@ def test_a_visitor_sees_the_grid_presses_keys_and_resizes(server):
 
 def test_a_visitor_can_ask_for_ascii_and_other_colours(server):
     with server.visit("-t", "127.0.0.1", "ascii", "16") as terminal:
-        terminal.wait_for(r"Pick a world[\s\S]*q quit")
+        terminal.wait_for(r"Take a lesson[\s\S]*q quit")
         assert terminal.output.isascii()
         assert b"8;5;" not in terminal.output
 
@@ -92,7 +92,7 @@ def test_a_visitor_cannot_run_a_command(server, tmp_path):
     marker = tmp_path / "ran"
     assert "needs a terminal" in server.run("127.0.0.1", f"touch {marker}").stderr
     with server.visit("-t", "127.0.0.1", f"touch {marker}") as terminal:
-        terminal.wait_for("Pick a world")
+        terminal.wait_for("Take a lesson")
     assert not marker.exists()
 
 
@@ -111,8 +111,8 @@ def test_a_visitor_cannot_forward_a_port(server):
 
 def test_a_killed_client_leaves_no_process(server):
     with server.visit("127.0.0.1") as terminal:
-        terminal.wait_for("Pick a world")
-        terminal.press("enter")
+        terminal.wait_for("Take a lesson")
+        terminal.press(*PAST_THE_LESSONS, "enter")
         terminal.wait_for("playing")
         visitors = [p for p in server.process.children(recursive=True) if p.name() == "gridtui"]
         terminal.process.kill()

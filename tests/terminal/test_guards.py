@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from tests.support.terminal import GRIDTUI, Terminal
+from tests.support.terminal import GRIDTUI, PAST_THE_LESSONS, Terminal
 
 
 def paused(*arguments, **options):
@@ -262,8 +262,8 @@ def test_a_slow_link_gets_the_last_frame_and_leaves_no_reply_in_the_shell():
 def test_a_kiosk_visitor_can_use_every_screen_and_leaves_no_file(folder):
     env = {"HOME": str(folder), "NUMBA_CACHE_DIR": str(folder)}
     with Terminal("--kiosk", "--speed", "max", env=env) as terminal:
-        terminal.wait_for("Pick a world")
-        terminal.press("enter")
+        terminal.wait_for("Take a lesson")
+        terminal.press(*PAST_THE_LESSONS, "enter")
         terminal.wait_for("2,000 steps/s playing")
         for keys, shows in [
             (" r?", "Keys"),

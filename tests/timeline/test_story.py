@@ -218,3 +218,12 @@ def test_an_update_that_is_not_the_moves_own_is_named_and_gives_the_value_on_scr
     assert work_out(told.result) == pytest.approx(
         frame.known.written[move.state, move.action], rel=1e-3
     )
+
+
+def test_a_driven_step_that_ends_the_episode_shows_the_updates_that_hold():
+    timeline = timeline_of(drawn("S.G", "step_reward = 0\ntiles.G.reward = 1"), "sarsa-lambda")
+    for _ in range(2):
+        timeline.intervene(Steer(RIGHT))
+    frame = timeline.frame
+    assert frame.account.worked_update(frame, 0).changed.value == frame.known.table[0, RIGHT] > 0
+    assert "reached 2 moves" in remark_of(frame)

@@ -122,7 +122,7 @@ KEYS = [
     *"nnnbbbberR123wwwxxxxssdtuuyyqa",
     *("number_sign",) * 6,
     *("up", "down", "left", "right") * 2,
-    *("enter", "enter", "escape", "pageup", "pagedown", "h", "plus", "k", "question_mark"),
+    *("enter", "enter", "escape", "pageup", "pagedown", "h", "plus", "l", "question_mark"),
 ]
 
 
@@ -174,7 +174,7 @@ async def test_no_sequence_of_keys_loses_an_edit(folder, seed):
                     assert now == drawings[-1]
                     happened.add("undone")
                 else:
-                    assert key in ("number_sign", "enter", "h", "s", "plus", "k")
+                    assert key in ("number_sign", "enter", "h", "s", "plus", "l")
                     drawings.append(now)
             assert (
                 session.frame.setup.world.drawing == now or session.timeline.next_edit is not None

@@ -57,7 +57,7 @@ async def test_every_learner_view_and_chart_is_drawn_whole(world):
 
 
 KEYS = [
-    *"nnnbbeegrRawpvvVccCfisdxtmlhjkuy0123456789",
+    *"nnnbbeegrRawpvvVccCfisdxtmlhjkKLuy0123456789",
     *("space", "enter", "escape", "backspace", "pageup", "pagedown", "home", "tab"),
     *("up", "down", "left", "right") * 3,
     *("plus", "minus", "number_sign", "full_stop", "question_mark", "ctrl+p", "é"),
@@ -74,6 +74,11 @@ async def test_random_keys_and_sizes_crash_nothing(folder, seed):
     )
     async with viewing(rng.choice(catalog.WORLDS), allowance=allowance, ascii=seed == 1) as viewer:
         for turn in range(1200):
+            if turn % 100 == 0 and turn >= 800:
+                viewer.session.give_up_edits()
+                viewer.session.begin_lesson(rng.choice(catalog.LESSONS))
+                viewer.session.lesson.open(rng.randrange(6))
+                await viewer.app.action_scene(0)
             if rng.random() < 0.1:
                 kind = rng.choice(
                     [events.MouseDown] * 3 + [events.MouseScrollUp, events.MouseScrollDown]

@@ -89,7 +89,7 @@ async def test_settings_that_the_user_chose_outlast_a_new_version(talking):
 async def test_a_narrow_lane_keeps_the_value_that_tells_it_apart(talking):
     racers = contenders([talking], {"temperature": ["0.1", "0.2", "0.3", "0.4"]})
     async with viewing("windy", talking, first_screen="race", racers=racers) as viewer:
-        assert re.search(r"mine\.py.* 0\.1 .* 0\.2 .* 0\.3 .* 0\.4", viewer.text.splitlines()[2])
+        assert re.search(r"temperature 0\.1 .* 0\.2 .* 0\.3 .* 0\.4", viewer.text.splitlines()[2])
 
 
 @in_event_loop

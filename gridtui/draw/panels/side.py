@@ -93,7 +93,7 @@ class SidePanel(NamedTuple):
     def _table(self) -> tuple[list[Line], list[Line]]:
         """Without the entry that it learned from, and with it."""
         slide, width = self.shown.slide, self.width
-        if not slide.shows("table"):
+        if not (slide.shows("table") or self.inspected):
             return [], []
         exact = self.exact if slide.shows("truth") else UNSOLVED
         kind = panels_for(self.frame).table

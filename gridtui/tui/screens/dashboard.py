@@ -55,6 +55,11 @@ class DashboardScreen(PlaybackScreen):
             self.click_cell(state_at(*shown, event.screen_x, event.screen_y))
         return False
 
+    def as_a_scene(self) -> tuple[Sequence[str], ViewState]:
+        """A mode may have a view of its own, and its cursor is only a tool."""
+        (titles, chosen), shown = super().as_a_scene(), self.view_state()
+        return titles, replace(chosen, view=shown.view, cursor=None if shown.mode else shown.cursor)
+
     def tools(self, *actions: str) -> tuple[Key, ...]:
         """The keys of these actions, for the panel."""
         return tuple(

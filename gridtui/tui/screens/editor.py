@@ -12,7 +12,7 @@ from gridtui.timeline import Frame
 from gridtui.tui.screens.asking import Refusal
 from gridtui.tui.screens.base import HELP, QUIT, key
 from gridtui.tui.screens.dashboard import VIEW, DashboardScreen, cursor_keys
-from gridtui.tui.screens.playback import PLAY, STEP
+from gridtui.tui.screens.playback import KEEP_BESIDE_TOOLS, PLAY, STEP
 from gridtui.tui.screens.prompt import Prompt, ask_for_a_file
 from gridtui.tui.session import Session
 from gridtui.worlds import editing
@@ -45,6 +45,7 @@ class EditorScreen(DashboardScreen):
         PLAY,
         STEP,
         *VIEW,
+        KEEP_BESIDE_TOOLS,
         HELP,
         QUIT,
     ]

@@ -11,6 +11,7 @@ from gridtui.draw.race import draw_race
 from gridtui.draw.slide import Slide
 from gridtui.errors import InputError
 from gridtui.lessons.keeping import KeptScene, check_it_can_be_kept
+from gridtui.lessons.spec import MOST_SCENES
 from gridtui.timeline.phrases import phrase
 from gridtui.tui.reel import NONE_KEPT
 from gridtui.tui.screens.asking import Refusal
@@ -50,7 +51,7 @@ async def write_lesson(screen: CanvasScreen) -> None:
         scenes = count(len(reel.scenes), "scene")
         session.say(f"Saved {scenes}. To play: gridtui lesson {shlex.quote(str(path))}")
 
-    await ask_for_a_file(screen, reel.file_name, write)
+    await ask_for_a_file(screen, reel.file_name, write, is_ours=bool(reel.saved_as))
 
 
 class ReelScreen(CanvasScreen):
@@ -59,6 +60,8 @@ class ReelScreen(CanvasScreen):
     BINDINGS = [
         key("pagedown,right,down", "select(1)", "next scene, the one before", "scenes", "←→"),
         key("pageup,left,up", "select(-1)"),
+        key("home", f"select({-MOST_SCENES})"),
+        key("end", f"select({MOST_SCENES})"),
         key("x,delete,backspace", "remove_scene", "remove this scene", "remove"),
         key("u,ctrl+z", "undo", "undo", "undo"),
         key("c,enter", "recaption", "change its caption", "caption"),
@@ -72,6 +75,7 @@ class ReelScreen(CanvasScreen):
         super().__init__(session)
         if not session.reel.scenes:
             raise InputError(NONE_KEPT)
+        session.say("")
         self._reel, self._at = session.reel, len(session.reel.scenes) - 1
 
     def draw(self, surface: Surface) -> Canvas:

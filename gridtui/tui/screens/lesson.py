@@ -11,7 +11,7 @@ from gridtui.draw.panels.bars import Key, draw_key_line
 from gridtui.draw.race import draw_race
 from gridtui.draw.state import ViewState
 from gridtui.errors import InputError
-from gridtui.lessons.facts import Actions, Leaders, Whereabouts
+from gridtui.lessons.facts import Actions, Whereabouts
 from gridtui.lessons.places import action_named
 from gridtui.lessons.questions import Quiz
 from gridtui.timeline.phrases import Part, Phrase, phrase
@@ -46,7 +46,7 @@ class LessonScreen(CanvasScreen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._surface: Surface | None = None  # the last one drawn on, to place a click
-        self.shows_prompt = True
+        self.takes_answers = True  # a picture does not
 
     @property
     def lesson(self) -> LessonPlayer:
@@ -72,8 +72,10 @@ class LessonScreen(CanvasScreen):
         return self.lesson.shot.quiz if self.lesson.is_asking else None
 
     def view_state(self) -> ViewState:
-        quiz = self._quiz if self.shows_prompt else None
-        return self.lesson.view_state(_prompt(quiz, self.lesson.typed) if quiz else ())
+        if not (quiz := self._quiz):
+            return self.lesson.view_state()
+        prompt = _prompt(quiz, self.lesson.typed) if self.takes_answers else _choices(quiz)
+        return self.lesson.view_state(prompt)
 
     def draw(self, surface: Surface) -> Canvas:
         self._surface, frames, shown = surface, self.lesson.frames, self.view_state()
@@ -138,14 +140,12 @@ class LessonScreen(CanvasScreen):
             if is_a_try:
                 self.lesson.answer(Actions((action_named(text or pressed, quiz.stage),)))
         elif quiz.choices:
-            by_digit = {str(digit): title for digit, title in enumerate(quiz.choices, 1)}
-            is_a_try = text.isdigit()
-            if text in by_digit:
-                self.lesson.answer(Leaders((by_digit[text],)))
+            if is_a_try := text.lower() in quiz.choices_by_key:
+                self.lesson.answer(quiz.choices_by_key[text.lower()])
         elif is_a_try := bool(text) and set(text) <= set("0123456789.,-−+/() ") and text != " ":
             self.lesson.typed = (self.lesson.typed + text)[:LONGEST_TRY]
-        # A slip of the finger in the middle of an answer must not hand the run over.
-        return is_a_try or (text not in ("", "q", "?") and bool(self.lesson.typed))
+        # A space in the middle of an answer must not hand the run over.
+        return is_a_try or (text == " " and bool(self.lesson.typed))
 
     def action_accept(self) -> None:
         quiz, typed = self._quiz, self.lesson.typed
@@ -187,6 +187,8 @@ class LessonScreen(CanvasScreen):
     async def action_toggle_play(self) -> None:
         if self.player:
             self.player.toggle_play()
+        elif self._quiz:
+            await self._hand_over()
         else:
             await (await self._hand_over()).press("space")
 
@@ -194,6 +196,8 @@ class LessonScreen(CanvasScreen):
         action = self.action_for(key, self._usual_screen.BINDINGS)
         if self.action_for(key) or action in (None, "cancel", "close"):
             await super().press(key)
+        elif self._quiz:  # it may well be meant as an answer, and would give the real one away
+            raise InputError("That key is no answer. To take over, press space first.")
         else:
             await (await self._hand_over()).press(key)
 
@@ -215,13 +219,18 @@ class LessonScreen(CanvasScreen):
         return app.screen
 
 
+def _choices(quiz: Quiz) -> Phrase:
+    names = ", or ".join(map(quiz.name_of, quiz.choices))
+    return phrase(Part(f"Is it {names}?", "accent")) if names else ()
+
+
 def _prompt(quiz: Quiz, typed: str) -> Phrase:
     if isinstance(quiz.answer, Actions):
         more = ", or 7 9 1 3 for a diagonal" if len(quiz.stage.directions) > len(ARROW_KEYS) else ""
         return phrase(Part(f"Your answer: press an arrow key{more}.", "accent"))
     if quiz.choices:
-        choices = ", ".join(f"{digit} for {title}" for digit, title in enumerate(quiz.choices, 1))
-        return phrase(Part(f"Your answer: press {choices}.", "accent"))
+        each = (f"{key} for {quiz.name_of(one)}" for key, one in quiz.choices_by_key.items())
+        return phrase(Part(f"Your answer: press {', '.join(each)}.", "accent"))
     what = "row,column" if isinstance(quiz.answer, Whereabouts) else "a number"
     return phrase(
         Part(f"Your answer ({what}, then Enter): ", "accent"), Part(f"{typed}_", "strong")

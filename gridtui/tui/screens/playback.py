@@ -37,12 +37,13 @@ LOOKS = [
     key("l", "toggle_theme", "light or dark"),
 ]
 KEEPING = [
-    key("k", "keep", "keep this as a scene", "keep"),
+    key("k,ctrl+k", "keep", "keep this as a scene", "keep"),
     key("K", "write_lesson", "write them as a lesson"),
     key("L", "look_at_scenes", "look at the kept scenes"),
 ]
+KEEP_BESIDE_TOOLS = key("ctrl+k", "keep", "keep this as a scene", shown_as="Ctrl+K")  # k is a tool
 IN_A_LESSON = [
-    key("pageup", "app.scene(0)", "back to the lesson's scene", "lesson", "PgUp"),
+    key("pageup", "app.scene(0)", "back to the lesson's scene", "back to lesson", "PgUp"),
     key("pagedown", "app.scene(1)", "on to its next scene", shown_as="PgDn"),
 ]
 

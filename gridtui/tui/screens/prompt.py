@@ -72,6 +72,8 @@ class Prompt(Dialog):
             start, end = sorted(self.widget.selection)
             room = LONGEST_ANSWER - len(self.widget.value) + end - start
             self.widget.replace(text[:room], start, end)
+            if len(text) > room:
+                self.refuse(f"There is room for {LONGEST_ANSWER} characters; the rest is left out.")
         return bool(text)
 
     async def press(self, key: str) -> None:
@@ -87,8 +89,13 @@ class Prompt(Dialog):
             await self.action_close()
 
 
-async def ask_for_a_file(behind: CanvasScreen, name: str, write: Callable[[Path], None]) -> None:
-    """`name` is proposed. A file that exists is written only after a second question."""
+async def ask_for_a_file(
+    behind: CanvasScreen, name: str, write: Callable[[Path], None], is_ours: bool = False
+) -> None:
+    """`name` is proposed. A file that exists is written only after a second question.
+
+    That is not asked if it has the proposed name, `is_ours`, and is as we left it.
+    """
 
     async def accept(answer: str) -> None:
         path = Path(os.path.expanduser(answer))  # noqa: PTH111 (Path's own raises on ~nobody)
@@ -98,8 +105,8 @@ async def ask_for_a_file(behind: CanvasScreen, name: str, write: Callable[[Path]
 
         check_writable(path)
         await behind.app.pop_screen()
-        if path.exists():
-            has_changed = behind.session.files.has_changed(path)
+        has_changed = behind.session.files.has_changed(path)
+        if path.exists() and not (is_ours and path == Path(name) and not has_changed):
             why = "was changed by another program meanwhile" if has_changed else "exists"
             await behind.app.push_screen(Confirm(behind, f"{path} {why}. Overwrite it?", write_it))
         else:

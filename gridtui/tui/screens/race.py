@@ -156,6 +156,8 @@ class SceneRaceScreen(RaceScreen):
         self._given, self._given_titles = lanes, list(titles)
         super().__init__(session, [Contender(lane.setup.algorithm, {}) for lane in lanes])
         self.player.load(lanes)
+        if session.lesson and session.lesson.keys.speed:
+            self.player.set_speed(session.lesson.keys.speed)
         self._view, self._chart = shown.view, shown.chart
 
     def _new_lanes(self, racers: Sequence[Contender]) -> list[Timeline]:

@@ -13,7 +13,7 @@ from gridtui.settings import RULES, Option, OptionValue, OptionValues, amounts_i
 from gridtui.timeline import Tune
 from gridtui.tui.screens.base import HELP, QUIT, WORDS, key, typed_text
 from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen
-from gridtui.tui.screens.playback import PLAY
+from gridtui.tui.screens.playback import KEEPING, PLAY
 from gridtui.tui.session import Session
 
 # Where the arrow keys stop.
@@ -37,6 +37,7 @@ class SettingsScreen(DashboardScreen):
         key("s,escape", "close", "back to watching", "done"),
         *VIEW,
         *CHART,
+        *KEEPING,
         WORDS,
         HELP,
         QUIT,

@@ -13,7 +13,7 @@ from gridtui.timeline.phrases import as_text
 from gridtui.timeline.prediction_narrator import warning_of_a_loop
 from gridtui.tui.screens.base import HELP, QUIT, key
 from gridtui.tui.screens.dashboard import CHART, VIEW, DashboardScreen, cursor_keys
-from gridtui.tui.screens.playback import PLAY, STEP
+from gridtui.tui.screens.playback import KEEP_BESIDE_TOOLS, PLAY, STEP
 from gridtui.tui.screens.prompt import ask_for_a_file
 from gridtui.tui.session import Session
 from gridtui.words import number
@@ -37,6 +37,7 @@ class TurningScreen(DashboardScreen):
         STEP,
         *VIEW,
         *CHART,
+        KEEP_BESIDE_TOOLS,
         HELP,
         QUIT,
     ]

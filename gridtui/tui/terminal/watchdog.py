@@ -46,7 +46,7 @@ class Watchdog(Driver):
             words = self._app.last_words()  # type: ignore[attr-defined]  # the app is a CanvasApp
             self.restore_by_force()
             with suppress(OSError):
-                for line in filter(None, (reason, words)):
+                for line in filter(None, (reason, *words.splitlines())):
                     os.write(2, f"gridtui: {line}\n".encode())
         finally:
             os._exit(status)
