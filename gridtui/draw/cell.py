@@ -108,7 +108,8 @@ class DrawnCell(Canvas):
         if self.height > 1 and look.wind and not self.has_wedges and len(look.note) < 2:
             arrow, strength = glyphs.WIND_UP if look.wind > 0 else glyphs.WIND_DOWN, abs(look.wind)
             wind = arrow * strength if strength <= MOST_WIND_ARROWS else f"{arrow}{strength}"
-            self._write(self.inside, self.height - 1, wind, "strong" if look.is_fresh else "quiet")
+            y = self.height - 1 - (self.height > 3)  # where there is room, clear of the seam
+            self._write(self.inside, y, wind, "strong" if look.is_fresh else "quiet")
             self.written.clear()  # a path passes over the wind
         if self.height > 2 or (self.inside > 6 and not look.is_a_number):
             self._write(1 if self.inside > 12 else 0, 0, look.label, "quiet")

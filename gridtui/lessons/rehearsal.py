@@ -120,7 +120,7 @@ class Rehearsal:
                 earlier.append(lane.frame)
                 yield from lane.to_moment_of(frame)
             quiz = pose(scene.question, finder, shown, earlier, frames)
-            shown = _captioned(shown, scene.answer or scene.caption, finder)
+            shown = _captioned(shown, scene.answer, finder) if scene.answer else shown
 
         differs = bool(keys.check) and keys.check.lower() != check_value(frames)
         start = start if keys.play else step

@@ -105,8 +105,10 @@ class LessonPlayer:
             shown, caption = quiz.shown, [*quiz.shown.slide.caption, prompt]
         elif quiz and player:
             caption = [*quiz.shown.slide.caption, phrase(Part("Let us see.", "accent"))]
-        elif quiz:
+        elif quiz and self.keys.answer:
             caption = [sum(caption, quiz.verdict(self._guess))]
+        elif quiz:  # the question stays
+            caption.append(quiz.verdict(self._guess))
         if shot.differs:
             caption.insert(0, phrase(Part(DIFFERS, "alarm")))
         slide = replace(shown.slide, caption=tuple(filter(None, caption)))

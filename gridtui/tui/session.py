@@ -11,12 +11,12 @@ from gridtui.draw.state import Exact, ViewState
 from gridtui.engine.learner import Algorithm
 from gridtui.engine.setup import Setup, configure, opening_algorithm
 from gridtui.errors import InputError, nearest
-from gridtui.exact import Policy, moves_of
+from gridtui.exact import Policy
 from gridtui.files import replacing
-from gridtui.learners import even_policy
 from gridtui.settings import POLICY, OptionValue, OptionValues, brief
 from gridtui.timeline import Edit, Follow, Frame, Timeline
 from gridtui.tui.background import Band, Solver
+from gridtui.tui.drawing import as_drawn, tiles_to_come
 from gridtui.tui.player import BURST_SECONDS, Player
 from gridtui.tui.policies import Policies
 from gridtui.tui.recovery import earlier_rescue, rescue, rescue_policy, rescue_scenes
@@ -25,7 +25,6 @@ from gridtui.tui.request import Request
 from gridtui.tui.rereading import carried_over, has_changed, kept_the_old, read_again, still_fitting
 from gridtui.tui.shelf import Shelf
 from gridtui.worlds import World
-from gridtui.worlds.spec import FLOORS
 
 if TYPE_CHECKING:
     from gridtui.lessons.rehearsal import Rehearsal
@@ -161,7 +160,7 @@ class Session:
             news=self.said or (band.news if band else ""),
             guide=self._guide(),
             other_seeds=band.other_seeds if band else None,
-            tiles_to_come=self._tiles_to_come(),
+            tiles_to_come=tiles_to_come(self.frame, self.world),
         )
 
     def _guide(self) -> str:
@@ -169,15 +168,6 @@ class Session:
             when = f"{self.frame.kind.step_name} {step:,}"
             return f"This is before your edits, which are kept. They take effect at {when}."
         return self._notes if self.frame.step < OPENING_STEPS else ""
-
-    def _tiles_to_come(self) -> dict[int, str]:
-        """Before an edit, the run is shown as it was, but the drawing stays in sight."""
-        world, stage = self.world, self.frame.stage
-        if self.frame.setup.world is world:
-            return {}
-        drawn = "".join(world.layouts[world.phase_at(stage.since)].rows)
-        tiles = enumerate(zip(stage.letters, drawn, strict=True))
-        return {state: new for state, (old, new) in tiles if new != old and new not in FLOORS}
 
     def choose(self, **choices: Any) -> None:  # Any: they are fields of ViewState
         self.chosen = replace(self.chosen, **choices)
@@ -220,19 +210,7 @@ class Session:
 
     @property
     def drawn_frame(self) -> Frame:
-        """The moment shown, on the map and with the policy as they have been drawn since."""
-        frame, world, policy = self.frame, self.world, self.timeline.latest_policy
-        if frame.setup.world is world and frame.setup.policy == policy:
-            return frame
-        stage, setup, known = (
-            world.stage_at(frame.stage.since),
-            frame.setup._replace(world=world),
-            frame.known,
-        )
-        if policy:
-            setup = setup.with_policy(policy)
-            known = replace(known, policy=even_policy(moves_of(policy, stage, setup.gamma)))
-        return replace(frame, setup=setup, stage=stage, known=known)
+        return as_drawn(self.frame, self.timeline)
 
     def edit(self, change: Callable[[World, int], World]) -> None:
         """`change` is given the world as drawn so far, and which of its maps is in force."""

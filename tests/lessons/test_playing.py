@@ -22,7 +22,7 @@ async def test_a_clicker_goes_through_questions_and_their_answers():
         for key in ("pageup", *["pagedown"] * 4, "pageup", "pageup"):
             await viewer.press(key)
             seen.append((viewer.app.top.lesson.index + 1, caption_on(viewer)[:22]))
-    asked, answered = (2, "Two? Your answer (a nu"), (2, "The answer is −0.5. Tw")
+    asked, answered = (2, "Two? Your answer (a nu"), (2, "Two? The answer is −0.")
     assert seen == [(1, "One"), asked, answered, (3, ""), (3, ""), asked, (1, "One")]
 
 

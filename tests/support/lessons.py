@@ -37,4 +37,4 @@ async def taking(rehearsal, **request):
 
 def caption_on(viewer):
     rows = [row[2:] for row in viewer.text.splitlines()[1:8] if row.startswith(("┃ ", "| "))]
-    return " ".join(rows)
+    return " ".join(rows).strip()
