@@ -151,6 +151,8 @@ class DrawnCell(Canvas):
         x = min(max(centre - len(middle) // 2, len(marker)), self.inside - len(middle))
         if middle.strip():
             self._write(x, y, middle, self._middle_pen)
+        if len(middle) > 1:  # of tied moves, a path would hide only one
+            self.written.update((at, y) for at in range(x, x + len(middle)))
         is_in_the_middle = not middle and self.inside > 2
         self._write(centre if is_in_the_middle else x - len(marker), y, marker, "strong")
 

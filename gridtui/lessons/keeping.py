@@ -152,7 +152,8 @@ def _own_keys(world: World) -> TomlKeys | None:
     is_as_read = world.name in catalog.WORLDS and not world.origin.map_options.as_text()
     if is_as_read and world.drawing == load_world(world.name).drawing:
         return None
-    return tomllib.loads(world_text(world))
+    keys = tomllib.loads(world_text(world))
+    return {name: keys[name] for name in keys if name.lower() not in ("teaches", "try")}
 
 
 def _new_name(stem: str, taken: Collection[str]) -> str:

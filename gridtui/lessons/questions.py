@@ -66,7 +66,7 @@ class Quiz(NamedTuple):
         has_thousands = re.fullmatch(r"\D*[1-9]\d{0,2}(,\d{3})+(\.\d*)?", typed)
         digits = typed.replace(",", "" if has_thousands else ".").replace("−", "-").strip("()")
         try:
-            return float(Fraction(digits))
+            return float(Fraction(digits.removesuffix("%")) / (100 if "%" in digits else 1))
         except (ValueError, ZeroDivisionError):
             raise InputError(f"{typed} is not a number. Backspace takes it back.") from None
 
@@ -173,6 +173,8 @@ def _withheld(question: Quote, after: Frame, has_a_past: bool) -> frozenset[Scre
     timing, parts = _timing_of(question), set[ScreenPart](("scores", "truth"))
     if not has_a_past:  # or one that is too near the answer
         parts.add("chart")
+    if question.name == "best":
+        parts.add("path")
     if question.name == "best" and after.visits is None:  # it is a sum of what the map shows
         parts.add("table")
     if timing != "update":

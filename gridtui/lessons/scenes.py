@@ -19,6 +19,7 @@ from gridtui.lessons.spec import ChangeKeys, SceneKeys
 from gridtui.schema import checked_keys
 from gridtui.settings import OPTIONS
 from gridtui.timeline.watched import kind_of
+from gridtui.words import number
 from gridtui.worlds import Stage
 
 
@@ -113,8 +114,8 @@ def _check_race(runs: Sequence[NamedRun], keys: SceneKeys) -> None:
 
 def _read_changes(tables: Sequence[Mapping[str, object]], setup: Setup) -> list[PlannedChange]:
     changes, stage = [], setup.world.stages[0]
-    for number, table in enumerate(tables, 1):
-        with blaming(f"change {number}"):
+    for place, table in enumerate(tables, 1):
+        with blaming(f"change {place}"):
             own, settings = split_keys(table, ChangeKeys)
             keys = checked_keys(own, ChangeKeys)
             _check_one_of(keys, "step", "episode")
@@ -183,6 +184,8 @@ def _checked_question(
                 'it has an answer or choices, but no question; add one, such as ask = "new"'
             )
         return None
+    if len(set(map(number, keys.choices))) < len(keys.choices):
+        raise InputError("two of its choices read alike; make them differ more")
     if quote.run.name not in [run.name for run in runs]:
         raise InputError(f"it asks about {quote.run.name}, which it does not show")
     if quote.name == LEADER:

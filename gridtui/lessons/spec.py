@@ -87,7 +87,7 @@ class SceneKeys(Section, frozen=True):
     stress: str | tuple[str, ...] = ()
 
     ask: str | None = None
-    choices: Annotated[tuple[Reward, ...], Meta(max_length=MOST_CHOICES)] = ()
+    choices: Annotated[tuple[Reward, ...], Meta(min_length=2, max_length=MOST_CHOICES)] = ()
     answer: str = ""
     is_to_try: bool = field(default=False, name="try")
     speed: Annotated[float, Meta(ge=1, le=MOST_STEPS)] | None = None

@@ -230,7 +230,7 @@ TRIES = {  # the keys, the steps that it then plays, and what is to be seen
     "prediction": ("s down right", 10, lambda frame: frame.options["alpha"] > 0.02),
     "windy": ("n n d up", 0, lambda frame: frame.was_driven),
     "cliff": ("s 0.3", 2000, lambda frame: frame.greedy[[12, 13, 14, 15], UP].sum() >= 2),
-    "exploring": ("s 0.5", 2400, lambda frame: path_end(frame) == "G"),
+    "exploring": ("s 0.5", 600, lambda frame: path_end(frame) == "G"),
     "traces": ("s" + " down" * 5 + " 0.0", 5, lambda frame: len(frame.aside.glow) <= 1),
     "planning": ("x right down number_sign", 80, lambda frame: frame.path.ending == "goal"),
     "bias": ("s down 0.02", 15_000, lambda frame: values_at(frame).max() < 6),

@@ -70,6 +70,7 @@ def test_braces_that_hold_no_fact_are_text():
         ('caption = "{mean-steps}"', "has none at this moment"),
         ('ask = "value S"', "is on screen already"),
         ('step = 1; ask = "move"; choices = [1, 2]', "choices are for a number"),
+        ('step = 1; ask = "new"; choices = [1, 1.00001]', "read alike"),
         ('race = ["sarsa"]', "a list of 2 to 6"),
         ('caption = "a"; stress = "b"', 'stress has "b"'),
         ("changes = [{rewards = {G = inf}}]", "a table, each value a number"),

@@ -67,6 +67,7 @@ async def test_a_question_on_a_move_hides_the_arrows_and_takes_an_arrow_key():
         ('step = 3000; ask = "new"', "-6.6", "You said −6.6. It is −6.664"),
         ('step = 3000; ask = "new"', "6.664", "You said"),
         ('step = 1; ask = "new"', "-1/2", "Right"),
+        ('step = 1; ask = "new"', "-50%", "Right"),
         ('step = 1339; ask = "steps"', "1,339", "Right"),
         ('step = 1339; ask = "steps"', "1338", "You said"),
         ('step = 1; ask = "to"', "(4, 0)", "Right"),

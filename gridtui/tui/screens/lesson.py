@@ -142,10 +142,9 @@ class LessonScreen(CanvasScreen):
         elif quiz.choices:
             if is_a_try := text.lower() in quiz.choices_by_key:
                 self.lesson.answer(quiz.choices_by_key[text.lower()])
-        elif is_a_try := bool(text) and set(text) <= set("0123456789.,-−+/() ") and text != " ":
+        elif is_a_try := _is_part_of_a_try(text, self.lesson.typed):
             self.lesson.typed = (self.lesson.typed + text)[:LONGEST_TRY]
-        # A space in the middle of an answer must not hand the run over.
-        return is_a_try or (text == " " and bool(self.lesson.typed))
+        return is_a_try
 
     def action_accept(self) -> None:
         quiz, typed = self._quiz, self.lesson.typed
@@ -217,6 +216,12 @@ class LessonScreen(CanvasScreen):
             await app.push_screen(SceneRaceScreen(session, lanes, shot.titles, shown))
         assert isinstance(app.screen, CanvasScreen)
         return app.screen
+
+
+def _is_part_of_a_try(text: str, typed: str) -> bool:
+    """Once one is begun, no sign is dropped, or 5*5 would pass for 55."""
+    is_a_sign = bool(typed) and not text.isalpha() and text != "?"
+    return bool(text) and (is_a_sign or set(text) <= set("0123456789.,-−+/()"))
 
 
 def _choices(quiz: Quiz) -> Phrase:
