@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -13,10 +14,13 @@ from gridtui.engine.learner import Learner, built_in
 from gridtui.engine.loop import Loop
 from gridtui.engine.setup import require_learner
 
+GIVING_WAY_SECONDS = 0.0002
+
 failures: dict[str, str] = {}  # by learner: why it could not be compiled
 
 _loops: dict[str, Loop] = {}
 _requested: set[str] = set()
+_preparing: list[threading.Thread] = []
 _children: list[subprocess.Popen[bytes]] = []
 _lock = threading.Lock()
 
@@ -33,6 +37,14 @@ def loaded(learner: Learner) -> Loop | None:
 def is_loading() -> bool:
     """Loading takes six times as long if another thread keeps the GIL busy meanwhile."""
     return _lock.locked()
+
+
+def give_way() -> None:
+    """For long work with no keys to answer, which would starve the thread that loads a loop."""
+    if any(thread.is_alive() for thread in _preparing):
+        time.sleep(GIVING_WAY_SECONDS)
+        with _lock:
+            pass
 
 
 def is_cached(learner: Learner) -> bool:
@@ -69,7 +81,8 @@ def request(learner: Learner) -> None:
 
     if learner.name not in _requested and can_compile(learner):
         _requested.add(learner.name)
-        threading.Thread(target=prepare, daemon=True).start()
+        _preparing.append(thread := threading.Thread(target=prepare, daemon=True))
+        thread.start()
 
 
 def stop_children() -> None:

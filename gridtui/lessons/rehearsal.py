@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from gridtui.draw.slide import TERMS
 from gridtui.draw.state import ViewState
+from gridtui.engine import compiler
 from gridtui.engine.speedup import Compiling
 from gridtui.errors import InputError
 from gridtui.lessons.captions import Template, filled, length_of
@@ -64,6 +65,7 @@ class Rehearsal:
     def shot(self, index: int, progress: Callable[[float], None] = lambda share: None) -> Shot:
         while len(self._shots) <= index:
             next(self._journey)
+            compiler.give_way()
             progress((len(self._shots) + self._share_of_the_next) / (index + 1))
         return self._shots[index]
 

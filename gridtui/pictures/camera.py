@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gridtui.draw.canvas import Canvas, Surface
 from gridtui.draw.palette import palette_for
+from gridtui.engine import compiler
 from gridtui.errors import InputError
 from gridtui.experiment.training import Progress
 from gridtui.tui.request import Request
@@ -78,6 +79,7 @@ class Camera:
         player, request = self._screen.player, self._request
         while player.is_jumping:
             player.tick(0)
+            compiler.give_way()
             reached = player.lanes[0].reached
             done = reached.episodes if request.episode else reached.step
             self._progress(min(done / (request.episode or request.step or 1), 1))

@@ -1,11 +1,11 @@
 """Moves timelines together: playing at a pace, stepping, and jumping."""
 
-import math
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 
 from gridtui.draw.state import Jump, Transport
+from gridtui.engine import compiler
 from gridtui.engine.run import NEVER
 from gridtui.engine.stride import Stride
 from gridtui.errors import InputError
@@ -178,7 +178,9 @@ class Player:
         return len(lane.script) >= self.allowance.most_interventions
 
     def finish_jumps(self) -> None:
-        self._work_for(math.inf)
+        while self._journeys:
+            self._work_for(BURST_SECONDS)
+            compiler.give_way()
 
     def finish_short_jumps(self) -> None:
         while self._journeys and not self.long_jump:

@@ -18,7 +18,7 @@ Empty().run()
 
 DIALOGS = [
     ("a prompt", "g", "Go to", "enter"),
-    ("a list", "w", "Start here", "w"),
+    ("a list", "w", "First worlds", "w"),
     ("the glossary", "h", "Shades", "?"),
 ]
 
