@@ -35,7 +35,7 @@ class Viewer:
             while (player := self.app.top.player) and player.is_jumping:
                 player.tick(0)
         if isinstance(self.app.top, HelpScreen):
-            await self.pilot.pause()  # its Markdown lays itself out
+            await self.pilot.pause()  # its text lays itself out
 
     async def click(self, text, nth=0):
         """On the first character of some text on the screen."""

@@ -1,13 +1,15 @@
 """Help: the keys of the screen behind it, the world's rules, the signs and the glossary."""
 
 import math
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.widgets import Markdown, Static
+from textual.widgets import Static
 
 from gridtui.draw import glyphs
 from gridtui.draw.canvas import Canvas, Surface
@@ -35,14 +37,6 @@ class HelpScreen(Dialog):
     DEFAULT_CSS = """
     HelpScreen { align-horizontal: center; }
     HelpScreen VerticalScroll { margin: 1 0; padding: 0 1; max-width: 100; }
-    HelpScreen Markdown { padding: 0; }
-    HelpScreen MarkdownH2 { margin: 1 0 0 0; text-style: underline; }
-    HelpScreen MarkdownBlock > .code_inline { text-style: underline; }
-    HelpScreen MarkdownTable { margin: 0; }
-    HelpScreen MarkdownTableContent { keyline: none; grid-gutter: 0; }
-    HelpScreen MarkdownTableContent > .header { display: none; }
-    HelpScreen MarkdownTableContent > .cell { padding: 0 1 0 0; }
-    HelpScreen #world { margin-top: 1; }
     """
     BINDINGS = [
         key("up,k", "scroll(-1)", short="scroll", shown_as="↑↓"),
@@ -59,20 +53,27 @@ class HelpScreen(Dialog):
         self.widget = VerticalScroll()
 
     def compose(self) -> ComposeResult:
+        """As one widget: Textual's Markdown makes a hundred, and takes ten times as long."""
         with self.widget:
             if self._shows_words:
-                yield self._markdown(f"{SIGNS}\n{GLOSSARY.read_text('utf-8')}")
-                return
-            yield self._markdown(
-                _table_of([one for one in self._behind.allowed_keys() if one.tooltip])
-            )
-            # These words may be the user's own, so they are not read as Markdown.
-            world, gamma = self._behind.rules
-            hint = f"\nTry: {plain(world.spec.hint)}" if world.spec.hint else ""
-            yield Static(Content(self._readable(rules_in_words(world, gamma)) + hint), id="world")
+                yield Static(_styled(self._readable(f"{SIGNS}\n{GLOSSARY.read_text('utf-8')}")))
+            else:
+                yield Static(Content("\n").join([*self._keys(), Content(), self._rules()]))
 
-    def _markdown(self, text: str) -> Markdown:
-        return Markdown(self._readable(text), open_links=False)
+    def _keys(self) -> list[Content]:
+        """In two columns, where there is room."""
+        keys = [one for one in self._behind.allowed_keys() if one.tooltip]
+        entries = [tuple(map(self._readable, (one.key_display or "", one.tooltip))) for one in keys]
+        half = math.ceil(len(entries) / 2)
+        sides = zip_longest(_column(entries[:half]), _column(entries[half:]), fillvalue=Content())
+        rows = [(left + right).rstrip() for left, right in sides]
+        return rows if max(map(len, rows)) <= self.app.size.width - 3 else _column(entries)
+
+    def _rules(self) -> Content:
+        """These words may be the user's own, so they get no styles."""
+        world, gamma = self._behind.rules
+        hint = f"\nTry: {plain(world.spec.hint)}" if world.spec.hint else ""
+        return Content(self._readable(rules_in_words(world, gamma)) + hint)
 
     def _readable(self, text: str) -> str:
         return glyphs.spell(text) if self.session.request.ascii else text
@@ -91,9 +92,24 @@ class HelpScreen(Dialog):
         await self.app.switch_screen(HelpScreen(self._behind, not self._shows_words))
 
 
-def _table_of(keys: list[Binding]) -> str:
-    """In two columns."""
-    entries = [f"`{one.key_display}` | {one.tooltip}" for one in keys] + [" | "]
-    rows = math.ceil(len(keys) / 2)
-    lines = [f"| {entries[row]} | {entries[rows + row]} |" for row in range(rows)]
-    return "\n".join(["| Key | Does | Key | Does |", "| - | - | - | - |", *lines])
+def _column(entries: Sequence[tuple[str, ...]]) -> list[Content]:
+    widths = [max(map(len, column)) for column in zip(*entries, strict=True)]
+    return [
+        Content.assemble(
+            (name, "underline"), " " * (widths[0] + 1 - len(name)), does.ljust(widths[1] + 3)
+        )
+        for name, does in entries
+    ]
+
+
+def _styled(markdown: str) -> Content:
+    """It knows only what the glossary uses: paragraphs, headings, bold and italics."""
+    text = re.sub(r"(?<!\n)\n(?!\n)", " ", markdown.strip())
+    pieces = re.split(r"(## .*\n|\*\*.+?\*\*|\*.+?\*)", text)
+    styles = {"##": "underline", "**": "bold"}
+    return Content.assemble(
+        *(
+            (piece.strip("#*\n "), styles.get(piece[:2], "italic")) if at % 2 else piece
+            for at, piece in enumerate(pieces)
+        )
+    )
