@@ -30,12 +30,13 @@ class Viewer:
 
     async def press(self, *keys):
         """As `Pilot.press`, without its wait for the process to idle, and with jumps finished."""
+        before = self.app.top
         for key in keys:
             await self.app.on_event(events.Key(key, key_to_character(key)))
             while (player := self.app.top.player) and player.is_jumping:
                 player.tick(0)
-        if isinstance(self.app.top, HelpScreen):
-            await self.pilot.pause()  # its text lays itself out
+        if isinstance(self.app.top, HelpScreen) and self.app.top is not before:
+            await self.pilot.pause(0)  # its text lays itself out
 
     async def click(self, text, nth=0):
         """On the first character of some text on the screen."""
