@@ -24,7 +24,7 @@ lint: .venv-dev/ready
 snapshots: .venv-dev/ready
 	$(DEV)/pytest tests/tui/test_snapshots.py tests/scripts/test_run.py --snapshot-update
 
-# Needs a C compiler. BENCH picks some: screen links rewind scale edits training learners scripts lessons soak
+# Needs a C compiler. BENCH picks some: screen links rewind scale edits training learners own scripts lessons soak
 bench: .venv-dev/ready
 	$(DEV)/python -m tests.benchmarks $(BENCH)
 

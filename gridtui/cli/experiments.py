@@ -9,6 +9,7 @@ from gridtui.cli.loading import world_in
 from gridtui.cli.options import Given, variations_given
 from gridtui.cli.printing import page_for, print_json, progress_bar, tell
 from gridtui.engine import compiler
+from gridtui.engine.learner import Learner
 from gridtui.engine.setup import opening_algorithm
 from gridtui.engine.variations import (
     Contender,
@@ -81,6 +82,9 @@ def _run(
             comparison = run_comparison(jobs, everyone, faults, show, given["threads"])
     for cause in set(compiler.failures.values()):
         tell(f"Numba failed ({cause}), so this was interpreted: slower, with the same results")
+    for learner in dict.fromkeys(one.job.setup.algorithm for one in comparison):
+        if isinstance(learner, Learner) and (why := compiler.why_interpreted(learner)):
+            tell(f"{learner.name} was interpreted, and so slower, since {why}")
     wishes = _wishes(given, comparison.contenders, has_losses=bool(faults))
     for path in paths:
         write_output(path, comparison, wishes, stacked=many)

@@ -16,22 +16,28 @@ from gridtui.engine.setup import require_learner
 
 GIVING_WAY_SECONDS = 0.0002
 
-failures: dict[str, str] = {}  # by learner: why it could not be compiled
+failures: dict[str, str] = {}  # by built-in learner: why Numba failed
 
-_loops: dict[str, Loop] = {}
-_requested: set[str] = set()
+_refusals: dict[Learner, str] = {}  # why a user's learner cannot be compiled
+_loops: dict[Learner, Loop] = {}
+_requested: set[Learner] = set()
 _preparing: list[threading.Thread] = []
 _children: list[subprocess.Popen[bytes]] = []
 _lock = threading.Lock()
 
 
 def can_compile(learner: Learner) -> bool:
-    return learner.is_built_in and _has_numba() and learner.name not in failures
+    return _has_numba() and learner.name not in failures and learner not in _refusals
+
+
+def why_interpreted(learner: Learner) -> str:
+    """For a user's learner whose job would have repaid compiling. The words follow "since"."""
+    return _refusals.get(learner) or getattr(loaded(learner), "why_not", "")
 
 
 def loaded(learner: Learner) -> Loop | None:
     """The compiled loop, if it is ready now."""
-    return _loops.get(learner.name)
+    return _loops.get(learner)
 
 
 def is_loading() -> bool:
@@ -48,19 +54,34 @@ def give_way() -> None:
 
 
 def is_cached(learner: Learner) -> bool:
-    return loop_cache.is_intact(learner.name)
+    return learner.is_built_in and loop_cache.is_intact(learner.name)
 
 
 def load(learner: Learner) -> Loop | None:
     """The compiled loop, from the cache or compiled now. None if there can be none."""
     with _lock:
-        if learner.name not in _loops and learner.name not in failures:
+        if learner not in _loops and learner.name not in failures and learner not in _refusals:
             try:
-                _loops[learner.name] = _compile(learner)
+                _loops[learner] = (
+                    _compile(learner) if learner.is_built_in else _compile_own(learner)
+                )
             except Exception as error:  # Numba and LLVM can fail in any way at all
-                cause = str(error).strip().partition("\n")[0]
-                failures[learner.name] = f"{type(error).__name__}: {cause}"
+                _note_failure(learner, error)
     return loaded(learner)
+
+
+def _note_failure(learner: Learner, error: Exception) -> None:
+    cause = str(error).strip().partition("\n")[0]
+    if learner.is_built_in:
+        failures[learner.name] = f"{type(error).__name__}: {cause}"
+    else:
+        _refusals[learner] = cause
+
+
+def _compile_own(learner: Learner) -> Loop:
+    from gridtui.engine.own_loop import OwnLoop
+
+    return OwnLoop(learner)
 
 
 def _compile(learner: Learner) -> Loop:
@@ -75,12 +96,12 @@ def request(learner: Learner) -> None:
     """Have the loop ready soon. Compiling would hold the GIL, so a child fills the cache."""
 
     def prepare() -> None:
-        if not is_cached(learner):
+        if learner.is_built_in and not is_cached(learner):
             _fill_cache_in_child(learner)
         load(learner)
 
-    if learner.name not in _requested and can_compile(learner):
-        _requested.add(learner.name)
+    if learner not in _requested and can_compile(learner):
+        _requested.add(learner)
         _preparing.append(thread := threading.Thread(target=prepare, daemon=True))
         thread.start()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct, field
 
@@ -33,6 +33,10 @@ from gridtui.words import plain
 from gridtui.worlds import Stage, World
 from gridtui.worlds.world import Advice
 
+if TYPE_CHECKING:
+    from gridtui.engine.own_sources import Sources
+
+IN_THE_LOOP = ("learn", "choose", "end_episode", "has_settled")  # the functions that steps call
 Recipe = tuple[Callable[..., object], tuple[object, ...]]  # a function and its arguments
 # Any, in a hook: its memory is a `Memory`, or a `ValueMemory` if it learns V.
 _WRITTEN = {"Q": "Q", "V": "V", "π": "θ"}  # by what is learned: the table that updates change
@@ -131,6 +135,7 @@ class Learner(Algorithm, frozen=True):
     aside: Callable[[Any, Settings, list[Update]], Aside] | None = None
     caveat: Callable[[Stage, Settings], str] | None = None
     check: Callable[[Any], None] | None = None  # for a user's learner: raises LearnerError
+    as_written: "tuple[Learner, Sources] | None" = None  # a user's, without its guards, to compile
 
     @property
     def option_names(self) -> set[str]:

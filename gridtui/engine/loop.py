@@ -79,12 +79,12 @@ Loop = Callable[
 ]
 
 
-def step_loop(learner: Learner) -> Loop:
+def step_loop(learner: Learner, decay: Callable[[Settings], Settings] | None = None) -> Loop:
     """The loop, with this learner's functions built in, so that it can be compiled as one."""
     choose, learn, looks_ahead = learner.choose, learner.learn, learner.looks_ahead
     end_episode, has_settled = learner.end_episode, learner.has_settled
     error_of: Callable[..., float] = _value_error if learner.predicts else _no_error
-    decay = decayed_with_own if learner.own_options else decayed
+    next_settings = decay or (decayed_with_own if learner.own_options else decayed)
 
     def advance(
         dynamics: Dynamics,
@@ -147,7 +147,7 @@ def step_loop(learner: Learner) -> Loop:
                 episodes, began = episodes + 1, step
                 earned, discounted, discount = 0.0, 0.0, 1.0
                 state, action = draw_start(dynamics.starts, rng), NONE
-                settings = decay(settings)
+                settings = next_settings(settings)
 
         score = earned, discounted, discount, total_discounted, rewarded, cuts
         position = Position(state, action, step, episodes, began, settled, *score)

@@ -1,18 +1,19 @@
-"""The only module that knows Numba: it turns a learner's step loop into machine code."""
+"""Has Numba turn a learner's step loop into machine code."""
 
+import re
 from collections.abc import Callable
 from inspect import Parameter, Signature
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numba
 import numpy as np
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, overload_method, register_jitable
-from numpy.typing import NDArray
+from numba.extending import lower_builtin, register_jitable
 
 from gridtui.engine.learner import Learner
 from gridtui.engine.loop import Loop, Position, Stop, step_loop
+from gridtui.engine.native_draws import OPTIONS, Stream, state_after, stream_of
 from gridtui.engine.runs import start_run
 from gridtui.engine.setup import configure
 from gridtui.learners import Move, Settings
@@ -21,31 +22,8 @@ from gridtui.worlds import parse_world
 
 # Any, in this file: the wrappers pass on the arguments of a `Loop`, and Numba's types are untyped.
 
-# Kernels allocate nothing, so they need no reference counts, which would cost half the speed.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True, "no_cfunc_wrapper": True}
 
-
-class Stream(NamedTuple):
-    """Stands in for `rng`. Calling out to NumPy for each number would cost a quarter of a step."""
-
-    words: NDArray[np.uint64]
-
-
-def _sfc64(rng: Any) -> float:
-    """The same number that NumPy's SFC64 gives from the same four words."""
-    words = rng.words
-    a, b, c, counter = words[0], words[1], words[2], words[3]
-    drawn = a + b + counter
-    words[0] = b ^ (b >> np.uint64(11))
-    words[1] = c + (c << np.uint64(3))
-    words[2] = ((c << np.uint64(24)) | (c >> np.uint64(40))) + drawn
-    words[3] = counter + np.uint64(1)
-    return float(np.int64(drawn >> np.uint64(11))) * 2.0**-53
-
-
-overload_method(numba.types.NamedUniTuple, "random", jit_options=_OPTIONS, strict=False)(
-    lambda rng: _sfc64 if rng.instance_class is Stream else None
-)
+_left_out: set[Callable[..., object]] = set()
 
 
 def _leave_out(function: Callable[..., object]) -> None:
@@ -63,18 +41,24 @@ def _leave_out(function: Callable[..., object]) -> None:
     implement(lambda context, builder, types, arguments: context.get_dummy_value())
 
 
+def register_kernels() -> None:
+    while KERNELS:
+        register_jitable(**OPTIONS)(KERNELS.pop())
+    for function in COMMENTARY - _left_out:
+        _leave_out(function)
+        _left_out.add(function)
+
+
+def dispatcher_for(advance: Loop, learner: Learner, **options: bool) -> Any:
+    source = _knowing_four_moves(register_jitable(**OPTIONS)(advance), int(learner.predicts))
+    source.__qualname__ = re.sub(r"\W", "_", learner.name)
+    return numba.njit(source, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+
+
 def compile_loop(learner: Learner, cache_folder: Path | None) -> Loop:
     """Numba's cache notices no edit to a kernel, so the folder must be for this source alone."""
-    while KERNELS:
-        register_jitable(**_OPTIONS)(KERNELS.pop())
-    while COMMENTARY:
-        _leave_out(COMMENTARY.pop())
-
-    source = _knowing_four_moves(
-        register_jitable(**_OPTIONS)(step_loop(learner)), int(learner.predicts)
-    )
-    source.__qualname__ = learner.name.replace("-", "_")
-    dispatcher = numba.njit(source, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    register_kernels()
+    dispatcher = dispatcher_for(step_loop(learner), learner)
     if cache_folder:
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder)
         try:
@@ -84,21 +68,21 @@ def compile_loop(learner: Learner, cache_folder: Path | None) -> Loop:
 
     # The types are the same in every world, so any run will do to name them.
     run = start_run(configure(parse_world("SG", "sample"), learner, {}), learner, seed=0)
-    tables = run.stage.dynamics, run.memory, run.record, Stream(np.zeros(4, np.uint64))
+    tables = run.stage.dynamics, run.memory, run.record, Stream(np.zeros(6, np.uint64))
     sample = *tables, run.position, run.settings, 1.0, Stop(0, 0, False)
     machine_code = dispatcher.compile(tuple(map(numba.typeof, sample)))
 
     def loop(dynamics: Any, memory: Any, record: Any, rng: Any, *rest: Any) -> Any:
         state = rng.bit_generator.state
-        stream = Stream(state["state"]["state"])
+        stream = stream_of(state)
         position, settings, move, outcome = machine_code(dynamics, memory, record, stream, *rest)
-        rng.bit_generator.state = state
+        rng.bit_generator.state = state_after(stream, state)
         return Position(*position), Settings(*settings), Move(*move), outcome
 
     return loop
 
 
-@register_jitable(**_OPTIONS)  # type: ignore[untyped-decorator]
+@register_jitable(**OPTIONS)  # type: ignore[untyped-decorator]
 def _unnamed(result: Any) -> Any:
     """To hand back a named tuple Numba runs Python, and crashes if Ctrl+C is heard there."""
     position, settings, move, outcome = result

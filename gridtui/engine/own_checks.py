@@ -24,11 +24,14 @@ from gridtui.learners import (
     Table,
     Update,
     ValueMemory,
+    epsilon_greedy,
+    follow_policy,
 )
 from gridtui.words import plain
 
 # Any, in this file: the user's code may take and return anything.
 
+SAFE_HOOKS = (epsilon_greedy, follow_policy)
 _TAINTED = 1e200  # only what a table holds for a move not on offer can make a value this large
 
 
@@ -50,24 +53,33 @@ def _with_a_learners_checks(learner: Learner) -> Learner:
         caveat=learner.caveat and _in_words(learner.caveat),
         has_settled=_yes_or_no(learner.has_settled),
         new_memory=_watching_the_table(learner.new_memory, learner.predicts),
-        choose=_only_offered(learner.choose),
+        choose=learner.choose if learner.choose in SAFE_HOOKS else _only_offered(learner.choose),
         learn=learner.learn if learner.looks_ahead else _without_next_action(learner.learn),
         check=partial(_check_table, learner.name, learner.learn),
     )
 
 
+def is_sound(memory: Table) -> bool:
+    return _fault_in_the_table(memory) is None
+
+
 def _check_table(name: str, learn: Hook, memory: Table) -> None:
     """For the writes that the table cannot see, such as `q += ...`."""
+    if fault := _fault_in_the_table(memory):
+        raise blame(name, learn, fault)
+
+
+def _fault_in_the_table(memory: Table) -> ArithmeticError | None:
     q = np.asarray(memory[0])
     if not np.isfinite(q).all():
-        raise blame(name, learn, ArithmeticError("the table holds a value that is not finite"))
+        return ArithmeticError("the table holds a value that is not finite")
     has_withheld = q.ndim > 1 and not memory.offered.all()
     if has_withheld and (np.abs(q[memory.offered]) > _TAINTED).any():
-        fault = ArithmeticError(
+        return ArithmeticError(
             "a value took in a move that is not on offer; "
             "use memory.q[state][memory.offered[state]] for a mean, a sum or a minimum"
         )
-        raise blame(name, learn, fault)
+    return None
 
 
 @total_ordering
@@ -96,7 +108,9 @@ def _without_next_action(learn: Hook) -> Hook:
 
     @wraps(learn)
     def checked(memory: Table, settings: Settings, move: Move, rng: Generator) -> None:
-        learn(memory, settings, Move(*move[:4], not_chosen, *move[5:]), rng)
+        state, action, reward, next_state, _, ended, cut, step = move
+        fields = state, action, reward, next_state, not_chosen, ended, cut, step
+        learn(memory, settings, tuple.__new__(Move, fields), rng)
 
     return checked
 

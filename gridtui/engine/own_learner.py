@@ -1,4 +1,4 @@
-"""A user's learner: ordinary Python, interpreted, with its faults traced to its own lines."""
+"""A user's learner: ordinary Python, with its faults traced to its own lines."""
 
 import inspect
 import shlex
@@ -14,10 +14,10 @@ from msgspec.structs import replace
 
 from gridtui.engine import own_settings
 from gridtui.engine.blame import Halt, Hook, blame
-from gridtui.engine.learner import USUAL_ALPHA, Algorithm, Learner, Planner, describe
+from gridtui.engine.learner import IN_THE_LOOP, USUAL_ALPHA, Algorithm, Learner, Planner, describe
 from gridtui.engine.own_checks import with_checks
 from gridtui.engine.own_modules import Importer
-from gridtui.engine.own_sources import MAIN, Sources, read_sources
+from gridtui.engine.own_sources import MAIN, Sources, may_draw_from_globals, read_sources
 from gridtui.engine.own_state import OwnState, is_active
 from gridtui.engine.source_kinds import is_script
 from gridtui.engine.supervision import Call, calls
@@ -54,10 +54,11 @@ def title_among(name: str, others: Sequence[str]) -> str:
 
 def _from_sources(sources: Sources, title: str) -> Algorithm:
     name, importer = sources[MAIN].path, Importer(sources)
-    loaded = OwnState(importer)
+    loaded = OwnState(importer, may_draw_from_globals(sources))
     with loaded.active():
         module = _guarded(importer.module, name, LOADING_PATIENCE)(MAIN)
-        found = with_checks(_described(module, sources, title))
+        written = _described(module, sources, title)
+        found = with_checks(written)
 
     def in_a_run(function: Hook) -> Hook:
         guarded = _guarded(function, name)
@@ -72,7 +73,12 @@ def _from_sources(sources: Sources, title: str) -> Algorithm:
         return hook
 
     hooks = {hook: getattr(found, hook) for hook in found.HOOKS if getattr(found, hook)}
-    guarded: dict[str, Any] = {hook: in_a_run(function) for hook, function in hooks.items()}
+    guarded: dict[str, Any] = {
+        hook: _for_each_step(function, name) if hook in IN_THE_LOOP else in_a_run(function)
+        for hook, function in hooks.items()
+    }
+    if isinstance(written, Learner):
+        guarded["as_written"] = written, sources
     return replace(found, title=title, new_state=loaded.for_new_run, **guarded)
 
 
@@ -120,6 +126,22 @@ def _of_the_active_run(module: ModuleType, name: str) -> Hook:
     if inspect.isfunction(hook):
         return hook
     return wraps(hook, updated=())(lambda *arguments: getattr(module, name)(*arguments))
+
+
+def _for_each_step(function: Hook, name: str) -> Hook:
+    """Always called in a run, which has quietened NumPy. With no screen, nobody times it."""
+    timed = _guarded(function, name)
+
+    @wraps(function)
+    def hook(*arguments: Any) -> Any:
+        if calls.are_watched:
+            return timed(*arguments)
+        try:
+            return function(*arguments)
+        except (Exception, SystemExit) as error:
+            raise blame(name, function, error) from error
+
+    return hook
 
 
 def _guarded(function: Hook, name: str, patience: int = 1) -> Hook:

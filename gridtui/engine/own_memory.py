@@ -26,11 +26,23 @@ class _FiniteTable(np.ndarray[Any, Any]):
     source: Any = None  # of the table itself: the user's array, which it is a view of
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        # A copy that the learner masks with −inf is its own business.
-        is_watched = self.source is not None or getattr(self.base, "source", None) is not None
-        if is_watched and not _is_finite(value):
+        if not _is_finite(value) and self._is_watched:
             raise ArithmeticError(f"the value {value} is not finite")
-        super().__setitem__(index, value)
+        np.ndarray.__setitem__(self, index, value)
+
+    @property
+    def _is_watched(self) -> bool:
+        """A copy that the learner masks with −inf is its own business."""
+        return self.source is not None or getattr(self.base, "source", None) is not None
+
+    def max(self, axis: Any = None, out: Any = None, *more: Any, **named: Any) -> Any:
+        """Nearly every step takes one row's, for which NumPy needs five times as long."""
+        is_plain = axis is None and out is None and not (more or named)
+        if is_plain and self.ndim == 1 and 0 < self.size < 10 and self.dtype == float:
+            values = self.tolist()
+            if (best := max(values)) and math.isfinite(sum(values)):  # nan and ±0 have their rules
+                return np.float64(best)
+        return self.view(np.ndarray).max(axis, out, *more, **named)
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         """What is computed from the table is an ordinary array, or an ordinary number."""

@@ -12,6 +12,7 @@ from gridtui.files import read_text
 
 # A stray random.py in the folder must not take the place of the real one.
 _NEVER_BESIDE = {*sys.stdlib_module_names, "gridtui", "numpy"}
+_WITHOUT_DICE = ("collections", "dataclasses", "gridtui.learners", "math", "numpy", "typing")
 MAIN = "__main__"
 
 
@@ -80,3 +81,27 @@ def _is_installed(name: str, folder: Path) -> bool:
     if spec is None:
         return False
     return folder.resolve() not in map(Path, spec.submodule_search_locations or ())
+
+
+def may_draw_from_globals(sources: Sources) -> bool:
+    """Whether anything in them could reach `random` or `np.random`, as any other package might."""
+    harmless = {*_WITHOUT_DICE, *sources}
+    for source in sources.values():
+        try:
+            nodes = list(ast.walk(ast.parse(source.text)))
+        except (SyntaxError, ValueError, RecursionError):  # which loading it will report
+            return True
+        called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        for node in nodes:
+            match node:
+                case ast.Import(names) if not harmless.issuperset(one.name for one in names):
+                    return True
+                case ast.ImportFrom(module) if module not in harmless:
+                    return True
+                case ast.alias("random" | "*") | ast.Name(
+                    "getattr" | "eval" | "exec" | "__import__"
+                ):
+                    return True
+                case ast.Attribute(attr="random") if node not in called:  # unlike rng.random()
+                    return True
+    return False

@@ -72,9 +72,12 @@ def is_active(importer: Importer) -> bool:
 class OwnState(FileState):
     """The modules are loaded once. Each run has its own data, and binds their names to it."""
 
-    def __init__(self, importer: Importer) -> None:
-        """Empty, until the files are loaded while it is active."""
-        self.importer = importer
+    def __init__(self, importer: Importer, may_draw: bool) -> None:
+        """Empty, until the files are loaded while it is active.
+
+        Unless they `may_draw` from the global generators, those are left alone, which saves time.
+        """
+        self.importer, self._may_draw = importer, may_draw
         self._modules: dict[str, ModuleType] = {}  # a function may import one more
         self._places: dict[int, Place] = {}  # by id
         self._bindings: dict[int, Bindings] = {}  # likewise
@@ -135,7 +138,8 @@ class OwnState(FileState):
             if outer:
                 outer._take_out()
                 on_the_way_out.callback(outer._put_in)
-            on_the_way_out.callback(_set_random, _get_random())
+            if self._may_draw:
+                on_the_way_out.callback(_set_random, _get_random())
             if self._printed:
                 printed = self._printed if is_kept else Printed()
                 on_the_way_out.enter_context(capturing(printed, self._echoes))
@@ -158,7 +162,7 @@ class OwnState(FileState):
                 function.cache_clear()
         if self._random:
             _set_random(self._random)
-        else:
+        elif self._may_draw:
             for stream, generator in enumerate(_GENERATORS):
                 _reseed(generator, self._seed, stream)
 
@@ -167,7 +171,7 @@ class OwnState(FileState):
             self._modules = dict(self.importer.modules)
             self._find_places()
         self._bindings = {key: own_places.read(place) for key, place in self._places.items()}
-        self._random = _get_random()
+        self._random = _get_random() if self._may_draw else None
 
     def _find_places(self) -> None:
         found = list(own_places.reachable(self._modules.values(), self.importer.borrowed))

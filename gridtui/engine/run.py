@@ -97,7 +97,8 @@ class Run(ABC):
         self, until_step: int, until_episodes: int = NEVER, compiled: Loop | None = None
     ) -> None:
         """Go on until either count is reached, or the learner stops by itself."""
-        with self.file_state.active():
+        # Values may diverge, which the screen and the reports tell better than a warning.
+        with self.file_state.active(), np.errstate(all="ignore"):
             self._advance(until_step, until_episodes, compiled)
 
     def _advance(self, until_step: int, until_episodes: int, compiled: Loop | None) -> None:
@@ -113,7 +114,7 @@ class Run(ABC):
 
     def drive(self, action: int) -> None:
         """Make one step, with the user in the place of `choose`."""
-        with self.file_state.active():
+        with self.file_state.active(), np.errstate(all="ignore"):
             self._commit(action)
             self._run(self._interpreted, Stop(self.position.step + 1, NEVER, holds_update=True))
 
@@ -128,10 +129,9 @@ class Run(ABC):
     def _run(self, loop: Loop, stop: Stop) -> None:
         stage = self.stage
         tables = stage.dynamics, self.memory, self.record, self.rng
-        with np.errstate(all="ignore"):  # values may diverge, which the screen and reports tell
-            self.position, self.settings, move, outcome = loop(
-                *tables, self.position, self.settings, self.setup.task_gamma, stop
-            )
+        self.position, self.settings, move, outcome = loop(
+            *tables, self.position, self.settings, self.setup.task_gamma, stop
+        )
         self.taken = Taken(move, outcome, stage)
         if stop.holds_update and self.learner.looks_ahead and not (move.ended or move.cut):
             self.held = move

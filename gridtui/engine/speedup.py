@@ -12,6 +12,7 @@ from gridtui.engine.loop import Loop
 Compiling = Literal["waiting", "background", "never"]
 
 LOADING_SECONDS, COMPILING_SECONDS = 0.5, 2.5
+COMPILING_OWN_SECONDS = 3  # each time, since a user's learner is not cached
 BACKGROUND_SECONDS = 0.25  # nobody waits for it, but it takes memory
 EASY_LOAD = 0.3  # interpreting for up to this share of the time keeps nobody waiting
 
@@ -38,6 +39,8 @@ class Speedup:
     def _cost_of_compiling(self) -> float:
         if self._compiling == "background":
             return BACKGROUND_SECONDS
+        if not self._learner.is_built_in:
+            return COMPILING_OWN_SECONDS
         return LOADING_SECONDS if compiler.is_cached(self._learner) else COMPILING_SECONDS
 
     def hear(self, spent: float) -> None:
@@ -50,6 +53,10 @@ class Speedup:
         self._seconds = max(self._seconds - drained, 0) + spent
         self._heard_at = now
         self.is_due = self._seconds > self._cost and self.is_possible
+
+    def foresee(self, seconds: float) -> None:
+        """So many more would be spent interpreting, at the pace so far."""
+        self.is_due = self.is_due or (self.is_possible and seconds > self._cost)
 
     def loop(self) -> Loop | None:
         """The compiled loop, if there is one to use now."""

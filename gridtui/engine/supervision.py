@@ -36,6 +36,7 @@ class Calls:
 
     def __init__(self) -> None:
         self.present: Call | None = None
+        self.are_watched = False
         self._stopped: Call | None = None
         self._stopping = threading.Lock()
 
@@ -116,6 +117,7 @@ def supervised(seconds: float = LONGEST_CALL_SECONDS) -> Iterator[None]:
 
     with ExitStack() as stack:
         for owner, name, stand_in in (
+            (calls, "are_watched", True),
             (sys, "stdin", _NoKeyboard()),
             (sys, "breakpointhook", _no_debugger),
             (bdb.Bdb, "set_trace", _no_debugger),

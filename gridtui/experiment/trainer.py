@@ -18,6 +18,8 @@ from gridtui.experiment.scoring import SCORING
 SLICE_SECONDS = 0.01  # compiled code cannot be interrupted, so it runs this long at a time
 INTERPRETED_EPISODES_PER_SECOND = 15_000  # at best
 INTERPRETED_STEPS_PER_SECOND = 300_000  # likewise
+OWN_SLOWNESS = 2  # a user's learner takes at least so many times as long
+PACE_SECONDS = 0.15  # after which the pace so far says enough of the whole job
 
 
 class Trainer:
@@ -30,7 +32,9 @@ class Trainer:
             job.episodes / INTERPRETED_EPISODES_PER_SECOND,
             (job.steps or math.inf) / INTERPRETED_STEPS_PER_SECOND,
         )
-        self.speedup = Speedup(self.learner, compiling, alike * self.least_seconds)
+        slowness = 1 if self.learner.is_built_in else OWN_SLOWNESS
+        self.speedup = Speedup(self.learner, compiling, alike * slowness * self.least_seconds)
+        self._alike, self._seconds = alike, 0.0  # spent so far
         self._stride = Stride(SLICE_SECONDS)
         self._cancelled = threading.Event()
         self._solving = threading.Lock()
@@ -86,5 +90,9 @@ class Trainer:
         spent = time.perf_counter() - began
         self._stride.adjust(run.position.step - first_step, spent)
         self.speedup.hear(spent)
+        self._seconds += spent
+        if self._seconds > PACE_SECONDS and self.runs_done >= 1:
+            runs_to_come = self._alike * self.job.runs - self.runs_done
+            self.speedup.foresee(self._seconds * runs_to_come / self.runs_done)
         if self._rest:
             self._cancelled.wait(spent * self._rest)

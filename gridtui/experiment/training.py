@@ -115,12 +115,17 @@ def _hire(trainer: Trainer, count: int) -> Workers:
         from gridtui.experiment.forks import Forks
 
         return Forks(trainer, count)
-    return Threads(trainer, count if trainer.speedup.is_possible else 1)
+    return Threads(trainer, count if _frees_the_gil(trainer) else 1)
+
+
+def _frees_the_gil(trainer: Trainer) -> bool:
+    """The runs of a user's learner take turns, even compiled."""
+    return trainer.speedup.is_possible and trainer.learner.is_built_in
 
 
 def _is_worth_forking(trainer: Trainer) -> bool:
     """Processes take a moment to start, and report progress only as each batch ends."""
-    if trainer.speedup.is_possible:
+    if _frees_the_gil(trainer):
         return trainer.job.runs >= 2000 or (trainer.job.runs >= 16 and trainer.least_seconds > 50)
     return trainer.least_seconds > 0.3
 

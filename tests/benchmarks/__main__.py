@@ -13,6 +13,7 @@ USUAL = (
     "edits",
     "training",
     "learners",
+    "own",
     "scripts",
     "lessons",
 )

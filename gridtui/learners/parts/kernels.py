@@ -10,7 +10,7 @@ from typing import TypeVar
 Function = TypeVar("Function", bound=Callable[..., object])
 
 KERNELS: list[Callable[..., object]] = []
-COMMENTARY: list[Callable[..., object]] = []
+COMMENTARY: set[Callable[..., object]] = set()
 
 
 def kernel(function: Function) -> Function:
@@ -20,5 +20,5 @@ def kernel(function: Function) -> Function:
 
 def commentary(function: Function) -> Function:
     """A function that only informs the screen. Compiled code leaves its calls out."""
-    COMMENTARY.append(function)
+    COMMENTARY.add(function)
     return function

@@ -1,0 +1,169 @@
+"""A user's compiled loop is trusted only as far as it is seen to do what the interpreter does."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from types import FunctionType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gridtui.engine.learner import Learner
+from gridtui.engine.loop import step_loop
+from gridtui.engine.own_checks import is_sound
+from gridtui.engine.own_code import Rewritten, Uncompilable, rewritten_functions
+from gridtui.engine.run import Run
+from gridtui.engine.runs import start_run
+from gridtui.engine.setup import Setup, configure
+from gridtui.errors import LearnerError
+from gridtui.learners import Episode
+from gridtui.worlds import parse_world
+from gridtui.worlds.motion import MOVES
+
+if TYPE_CHECKING:
+    from gridtui.engine.own_native import OwnMachineCode
+
+# Any, in this file: the user's memory may hold anything, and the arguments are those of a `Loop`.
+
+TRIAL_STEPS, TRIAL_SLICES = 1500, 3
+# Its rewards have no round sums, and its episodes both end and are cut.
+TRIAL_WORLD = """
+map = ["S..G", ".#.H", "...."]
+slip = 0.2
+step_reward = [-1.37, 0.41]
+gamma = 0.93
+tiles.H.reward = -3.3
+tiles.G.reward = 7.1
+learning.max_steps = 25
+"""
+FAILS_ITS_TRIAL = "it could not be tried in a small world first"
+_EXACT_TYPES = (np.float64, np.int64, np.bool_)
+
+
+class OwnLoop:
+    """A `Loop`. Steps that go wrong in any way are taken back, and made by the interpreter.
+
+    So an error is the interpreter's own, with the user's line.
+    """
+
+    def __init__(self, learner: Learner) -> None:
+        """Raises `Uncompilable`, unless it matches the interpreter over a trial."""
+        assert learner.as_written
+        written, sources = learner.as_written
+        self._learner, self._interpreted = learner, step_loop(learner)
+        self.why_not = ""  # once it has had to give up
+        self._trial = _trial_for(learner)
+        run = self._trial_run()
+        with run.file_state.active():
+            functions, memory = rewritten_functions(written, sources), plain_memory(run.memory)
+            self._constants = [
+                (original.__globals__, name, original.__globals__[name])
+                for original, (function, _) in functions.items()
+                for name in function.__globals__.keys() & original.__globals__.keys()
+            ]
+        self._machine_code = _compiled(written, functions, run, memory)
+        self._check_it_matches()
+
+    def _trial_run(self) -> Run:
+        return start_run(self._trial, self._learner, seed=0, keeps_printed=True)
+
+    def _check_it_matches(self) -> None:
+        interpreted, compiled = self._trial_run(), self._trial_run()
+        for part in range(1, TRIAL_SLICES + 1):
+            try:
+                compiled.advance(part * TRIAL_STEPS // TRIAL_SLICES, compiled=self._unguarded)
+                interpreted.advance(part * TRIAL_STEPS // TRIAL_SLICES)
+            except (ArithmeticError, LookupError, RuntimeError, ValueError, LearnerError):
+                raise Uncompilable(FAILS_ITS_TRIAL) from None
+        ours, theirs = ((*_arrays_in(run.memory), *run.record) for run in (interpreted, compiled))
+        is_same = all(
+            one.tobytes() == other.tobytes() for one, other in zip(ours, theirs, strict=True)
+        )
+        if not (is_same and interpreted.position == compiled.position):
+            raise Uncompilable("compiled, it gave other numbers")
+
+    def _unguarded(self, dynamics: Any, memory: Any, *rest: Any) -> Any:
+        if any(names.get(name) is not value for names, name, value in self._constants):
+            raise Uncompilable("one of its globals changes")
+        return self._machine_code(dynamics, plain_memory(memory), *rest)
+
+    def __call__(self, dynamics: Any, memory: Any, record: Any, rng: Any, *rest: Any) -> Any:
+        if self.why_not:
+            return self._interpreted(dynamics, memory, record, rng, *rest)
+        arrays = [one for one in (*_arrays_in(memory), *record) if one.flags.writeable]
+        saved, draws = [one.copy() for one in arrays], self._machine_code.draws(rng)
+        with suppress(Exception):  # Numba can fail in any way at all
+            result = self._unguarded(dynamics, memory, record, rng, *rest)
+            if is_sound(memory):
+                return result
+
+        for array, before in zip(arrays, saved, strict=True):
+            array[...] = before
+        self._machine_code.take_back(rng, draws)
+        result = self._interpreted(dynamics, memory, record, rng, *rest)
+        if is_sound(memory):  # then the fault was not the learner's
+            self.why_not = "compiled, it could not make one of its steps"
+        return result
+
+
+def _compiled(
+    learner: Learner, functions: Mapping[FunctionType, Rewritten], run: Run, memory: Any
+) -> "OwnMachineCode":
+    from gridtui.engine.own_native import OwnMachineCode  # only now, as Numba is slow to load
+
+    names_numpy = any(np in one.function.__globals__.values() for one in functions.values())
+    for makes_arrays in dict.fromkeys([names_numpy, True]):
+        try:
+            machine_code = OwnMachineCode(learner, functions, makes_arrays)
+            machine_code.prepare(run, memory)
+        except Exception as error:  # Numba can fail in any way at all
+            complaint = str(error)
+        else:
+            return machine_code
+    files = "|".join(re.escape(Path(one.__code__.co_filename).name) for one in functions)
+    lines = re.findall(rf'(?:{files})(?:", line | \()(\d+)', complaint)
+    raise Uncompilable(
+        f"Numba cannot compile line {lines[0]}" if lines else "Numba cannot compile it"
+    )
+
+
+def _trial_for(learner: Learner) -> Setup:
+    """With the first kind of moves that it can make, since it may count on their number."""
+    for moves in MOVES:
+        setup = configure(parse_world(f'moves = "{moves}"{TRIAL_WORLD}', "trial"), learner, {})
+        with suppress(LearnerError):
+            start_run(setup, learner, seed=0, keeps_printed=True).advance(
+                TRIAL_STEPS // TRIAL_SLICES
+            )
+            return setup
+    raise Uncompilable(FAILS_ITS_TRIAL)
+
+
+def _arrays_in(value: object) -> Iterator[Any]:
+    if isinstance(value, np.ndarray):
+        yield np.asarray(value)
+    elif isinstance(value, Episode):  # most of its room is seldom used
+        *by_step, length = map(np.asarray, value)
+        yield from (length, *(one[: length[0]] for one in by_step))
+    elif isinstance(value, tuple):
+        for field in value:
+            yield from _arrays_in(field)
+
+
+def plain_memory(value: Any) -> Any:
+    """The same arrays, in tuples that Numba knows."""
+    if isinstance(value, np.ndarray) and value.dtype.type in _EXACT_TYPES:
+        return np.asarray(value)
+    if isinstance(value, Episode):  # its narrow types hold only states and actions
+        return Episode(*value)
+    if isinstance(value, tuple):
+        return tuple.__new__(getattr(value, "_plain", type(value)), map(plain_memory, value))
+    if value is None or type(value) in (bool, int, float, *_EXACT_TYPES):
+        return value
+    kind = (
+        f"an array of {value.dtype}"
+        if isinstance(value, np.ndarray)
+        else f"a {type(value).__name__}"
+    )
+    raise Uncompilable(f"its memory holds {kind}; use arrays of float, int or bool")
