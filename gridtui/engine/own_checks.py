@@ -131,7 +131,8 @@ def _watching_the_table(new_memory: Hook, predicts: bool) -> Hook:
         if not (is_as_given and (not predicts or _is_array(memory[1], float, given.shape))):
             fields = ", ".join(memory._fields)
             raise TypeError(f"new_memory must return its fields as ({fields}), offered as given")
-        deepcopy(memory)  # rewinding needs copies, so find out now if there can be none
+        if memory.own is not None:  # rewinding needs copies, so find out now if there can be none
+            deepcopy(memory)
         memory = in_use(memory)
         if not np.isfinite(memory[0] if predicts else memory.q[given]).all():
             raise ValueError("new_memory must return a table of finite numbers")

@@ -18,7 +18,7 @@ from gridtui.engine.own_sources import Sources
 # Any, in this file: the user's globals may hold anything.
 
 MOST_TURNS = 10**7  # of a while loop. Machine code cannot be interrupted, so it must end by itself.
-FEW, POWER = "_few", "_power"  # under which rewritten code finds its stand-ins
+FEW, POWER, PLACES = "_few", "_power", "_places"  # under which rewritten code finds its stand-ins
 
 _BUILTINS = "abs bool enumerate float int len max min range zip"
 _MATH = "ceil copysign exp fabs floor inf isfinite isinf isnan log log10 log2 nan pi sqrt e tanh"
@@ -153,6 +153,12 @@ class _Reader(ast.NodeTransformer):
         if not isinstance(called, ast.Attribute):
             return self.generic_visit(node)
         owner = self._value_of(called.value)
+        match node.args:
+            case [ast.Compare(left, [ast.Eq()], [right])] if (
+                self._value_of(called) is np.flatnonzero
+            ):
+                sides = [self.visit(left), self.visit(right)]
+                return ast.copy_location(ast.Call(ast.Name(PLACES, ast.Load()), sides, []), node)
         if called.attr in _SUMS and not node.keywords:  # np.sum(x) or x.sum()
             summed = node.args if owner is np else [called.value, *node.args]
             guarded = ast.Call(ast.Name(FEW, ast.Load()), list(map(self.visit, summed)), [])

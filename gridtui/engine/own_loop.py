@@ -15,8 +15,7 @@ from gridtui.engine.own_checks import is_sound
 from gridtui.engine.own_code import Rewritten, Uncompilable, rewritten_functions
 from gridtui.engine.run import Run
 from gridtui.engine.runs import start_run
-from gridtui.engine.setup import Setup, configure
-from gridtui.errors import LearnerError
+from gridtui.engine.setup import configure
 from gridtui.learners import Episode
 from gridtui.worlds import parse_world
 from gridtui.worlds.motion import MOVES
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 
 # Any, in this file: the user's memory may hold anything, and the arguments are those of a `Loop`.
 
-TRIAL_STEPS, TRIAL_SLICES = 1500, 3
+TRIAL_STEPS = 1500
 # Its rewards have no round sums, and its episodes both end and are cut.
 TRIAL_WORLD = """
 map = ["S..G", ".#.H", "...."]
@@ -37,7 +36,6 @@ tiles.H.reward = -3.3
 tiles.G.reward = 7.1
 learning.max_steps = 25
 """
-FAILS_ITS_TRIAL = "it could not be tried in a small world first"
 _EXACT_TYPES = (np.float64, np.int64, np.bool_)
 
 
@@ -53,8 +51,7 @@ class OwnLoop:
         written, sources = learner.as_written
         self._learner, self._interpreted = learner, step_loop(learner)
         self.why_not = ""  # once it has had to give up
-        self._trial = _trial_for(learner)
-        run = self._trial_run()
+        run = self._trial_run("four")
         with run.file_state.active():
             functions, memory = rewritten_functions(written, sources), plain_memory(run.memory)
             self._constants = [
@@ -65,17 +62,24 @@ class OwnLoop:
         self._machine_code = _compiled(written, functions, run, memory)
         self._check_it_matches()
 
-    def _trial_run(self) -> Run:
-        return start_run(self._trial, self._learner, seed=0, keeps_printed=True)
+    def _trial_run(self, moves: str) -> Run:
+        world = parse_world(f'moves = "{moves}"{TRIAL_WORLD}', "trial")
+        return start_run(configure(world, self._learner, {}), self._learner, 0, keeps_printed=True)
+
+    def _trial(self) -> tuple[Run, Run]:
+        """With the first kind of moves that it can make, since it may count on their number."""
+        for moves in MOVES:
+            with suppress(Exception):
+                compiled, interpreted = self._trial_run(moves), self._trial_run(moves)
+                # Compiled first: only there does an endless loop end.
+                for step in (TRIAL_STEPS // 2, TRIAL_STEPS):
+                    compiled.advance(step, compiled=self._unguarded)
+                interpreted.advance(TRIAL_STEPS)
+                return compiled, interpreted
+        raise Uncompilable("it could not be tried in a small world first")
 
     def _check_it_matches(self) -> None:
-        interpreted, compiled = self._trial_run(), self._trial_run()
-        for part in range(1, TRIAL_SLICES + 1):
-            try:
-                compiled.advance(part * TRIAL_STEPS // TRIAL_SLICES, compiled=self._unguarded)
-                interpreted.advance(part * TRIAL_STEPS // TRIAL_SLICES)
-            except (ArithmeticError, LookupError, RuntimeError, ValueError, LearnerError):
-                raise Uncompilable(FAILS_ITS_TRIAL) from None
+        compiled, interpreted = self._trial()
         ours, theirs = ((*_arrays_in(run.memory), *run.record) for run in (interpreted, compiled))
         is_same = all(
             one.tobytes() == other.tobytes() for one, other in zip(ours, theirs, strict=True)
@@ -126,18 +130,6 @@ def _compiled(
     raise Uncompilable(
         f"Numba cannot compile line {lines[0]}" if lines else "Numba cannot compile it"
     )
-
-
-def _trial_for(learner: Learner) -> Setup:
-    """With the first kind of moves that it can make, since it may count on their number."""
-    for moves in MOVES:
-        setup = configure(parse_world(f'moves = "{moves}"{TRIAL_WORLD}', "trial"), learner, {})
-        with suppress(LearnerError):
-            start_run(setup, learner, seed=0, keeps_printed=True).advance(
-                TRIAL_STEPS // TRIAL_SLICES
-            )
-            return setup
-    raise Uncompilable(FAILS_ITS_TRIAL)
 
 
 def _arrays_in(value: object) -> Iterator[Any]:

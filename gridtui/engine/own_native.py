@@ -19,7 +19,7 @@ from gridtui.engine.learner import IN_THE_LOOP, Learner
 from gridtui.engine.loop import Position, Stop, decayed, step_loop
 from gridtui.engine.native_draws import OPTIONS, WITH_ARRAYS, state_after, stream_of
 from gridtui.engine.own_checks import SAFE_HOOKS
-from gridtui.engine.own_code import FEW, POWER, Rewritten, is_ours
+from gridtui.engine.own_code import FEW, PLACES, POWER, Rewritten, is_ours
 from gridtui.engine.run import Run
 from gridtui.learners import Move, Settings
 from gridtui.learners.parts.kernels import COMMENTARY
@@ -44,6 +44,25 @@ def _few_if_inexact(values: Any) -> Any:
         return values
 
     return checked
+
+
+def _places_of(values: Any, wanted: Any) -> Any:
+    """Only compiled code calls it."""
+
+
+@overload(_places_of, jit_options=WITH_ARRAYS)  # type: ignore[untyped-decorator]
+def _places_with_one_array(values: Any, wanted: Any) -> Any:
+    """For np.flatnonzero(values == wanted), with which most code finds its tied moves."""
+
+    def in_a_row(values: Any, wanted: Any) -> Any:
+        places, found = np.empty(len(values), np.int64), 0
+        for place in range(len(values)):
+            places[found] = place
+            found += values[place] == wanted
+        return places[:found]
+
+    is_a_row = getattr(values, "ndim", 0) == 1 and isinstance(wanted, numba.types.Number)
+    return in_a_row if is_a_row else lambda values, wanted: np.flatnonzero(values == wanted)
 
 
 @register_jitable(**_CHECKED)  # type: ignore[untyped-decorator]
@@ -79,6 +98,7 @@ class OwnMachineCode:
         self._settings: Any = namedtuple("WithOwn", (*Settings._fields, *self._own_names))  # type: ignore[misc]  # its fields are the user's
         advance = step_loop(replace(learner, **hooks), _decay_for(self._settings))
         self._dispatcher = native.dispatcher_for(advance, learner, _nrt=False)
+        self._entries: dict[object, Any] = {}  # by the kinds of the memory and the settings
         self._generators = {module for one in functions.values() for module in one.generators}
 
     def _twin(self, function: Any) -> Any:
@@ -93,7 +113,7 @@ class OwnMachineCode:
             for name, value in list(names.items()):
                 if is_ours(value):
                     names[name] = self._twin(value)
-            names |= {FEW: _few, POWER: _power}
+            names |= {FEW: _few, POWER: _power, PLACES: _places_of}
         return self._twins[function]
 
     def _copy_of(self, function: FunctionType) -> Any:
@@ -107,8 +127,14 @@ class OwnMachineCode:
     def prepare(self, run: Run, memory: Any) -> None:
         """Compile for such a run. Unlike a step, this keeps no other run of the file waiting."""
         tables = run.stage.dynamics, memory, run.record, stream_of(run.rng.bit_generator.state)
-        sample = *tables, run.position, self._with_own(run.settings), 1.0, Stop(0, 0, False)
-        self._dispatcher.compile(tuple(map(numba.typeof, sample)))
+        self._entry_for(*tables, run.position, self._with_own(run.settings), 1.0, Stop(0, 0, False))
+
+    def _entry_for(self, *arguments: Any) -> Any:
+        """Numba would work out every type for each call, which takes as long as a short run."""
+        _, memory, _, _, _, settings, *_ = arguments
+        if (kinds := (_kind_of(memory), _kind_of(settings))) not in self._entries:
+            self._entries[kinds] = self._dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        return self._entries[kinds]
 
     def _with_own(self, settings: Settings) -> Any:
         return self._settings(*settings, *(getattr(settings, name) for name in self._own_names))
@@ -139,12 +165,18 @@ class OwnMachineCode:
         """As a `Loop`. `memory` must be made of plain tuples and arrays."""
         state, given = rng.bit_generator.state, self._with_own(settings)
         stream = stream_of(state)
+        arguments = dynamics, memory, record, stream, position, given, *rest
         with _drawing_from(self._generators):
-            position, after, move, outcome = self._dispatcher(
-                dynamics, memory, record, stream, position, given, *rest
-            )
+            position, after, move, outcome = self._entry_for(*arguments)(*arguments)
         rng.bit_generator.state = state_after(stream, state)
         return Position(*position), settings._replace(epsilon=after[0]), Move(*move), outcome
+
+
+def _kind_of(value: object) -> object:
+    """Values of one kind have one type to Numba."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.num
+    return (type(value), *map(_kind_of, value)) if isinstance(value, tuple) else type(value)
 
 
 def _names_in(code: CodeType) -> Iterator[str]:

@@ -18,6 +18,7 @@ Bindings = dict[str, Any]  # by name. Any: the user's data
 
 _CODE = (ModuleType, type, FunctionType)
 _PLAIN = (str, bytes, int, float, type(None), np.generic, np.ndarray)
+_NEVER_COPIED = frozenset((str, int, float, bool, type(None), type, FunctionType))
 _COPYABLE = (dict, list, tuple, set, CellType, BuiltinMethodType, property)
 
 
@@ -85,20 +86,28 @@ def copied(values: Mapping[int, Bindings], held: Held, shared: Memo, memo: Memo)
     Any: it is a pair of their types.
     """
     named = [value for of_place in values.values() for value in of_place.values()]
+    named = [value for value in named if type(value) not in _NEVER_COPIED]
 
-    def copy(things: object) -> Any:
+    def copy() -> Any:
         table = shared | memo
         for value in named:
-            _keep_tied(value, table)
-        return deepcopy(things, table)
+            if isinstance(value, BuiltinMethodType | np.ndarray):
+                _keep_tied(value, table)
+        # Most names are of functions and constants, which deepcopy is slow to pass over.
+        twins = {id(value): deepcopy(value, table) for value in named}
+        bindings = {
+            key: {name: twins.get(id(value), value) for name, value in of_place.items()}
+            for key, of_place in values.items()
+        }
+        return bindings, deepcopy(held, table)
 
     with suppress(Exception):
-        return copy((values, held))
+        return copy()
     for thing in reachable([*named, held], shared):
         if not _can_be_rebuilt(thing):
             shared[id(thing)] = thing
     with suppress(Exception):
-        return copy((values, held))
+        return copy()
     _share_what_fails([*named, held], lambda thing: deepcopy(thing, shared | memo), shared)
     return deepcopy((values, held), shared | memo)
 
