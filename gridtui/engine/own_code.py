@@ -14,11 +14,13 @@ import numpy as np
 from gridtui.engine.blame import is_own_module
 from gridtui.engine.learner import IN_THE_LOOP, Learner
 from gridtui.engine.own_sources import Sources
+from gridtui.engine.own_unbound import guard_unbound
 
 # Any, in this file: the user's globals may hold anything.
 
 MOST_TURNS = 10**7  # of a while loop. Machine code cannot be interrupted, so it must end by itself.
-FEW, POWER, PLACES = "_few", "_power", "_places"  # under which rewritten code finds its stand-ins
+# The names under which rewritten code finds its stand-ins:
+FEW, POWER, PLACES, FINITE = "_few", "_power", "_places", "_finite"
 
 _BUILTINS = "abs bool enumerate float int len max min range zip"
 _MATH = "ceil copysign exp fabs floor inf isfinite isinf isnan log log10 log2 nan pi sqrt e tanh"
@@ -29,6 +31,7 @@ _NUMPY = (
 )
 _LEGACY = "choice rand randint random random_sample uniform"
 _METHODS = "all any argmax argmin copy cumsum fill max min choice integers random uniform"
+_WITH_A_DOMAIN = ("sqrt", "exp", "log", "log2", "log10")  # outside which Python raises
 _SUMS = ("sum", "mean")  # NumPy adds eight numbers or more in another order
 
 
@@ -70,7 +73,8 @@ def _rewritten(function: FunctionType, sources: Sources, may_look_ahead: bool) -
         if isinstance(node, ast.arg):
             node.annotation = None
     reader = _Reader(function, may_look_ahead)
-    module = ast.fix_missing_locations(ast.Module([reader.visit(definition)], []))
+    guard_unbound(reader.visit(definition))
+    module = ast.fix_missing_locations(ast.Module([definition], []))
     names = dict(reader.names)
     exec(compile(module, function.__code__.co_filename, "exec"), names)
     twin = names.pop(definition.name)
@@ -141,6 +145,9 @@ class _Reader(ast.NodeTransformer):
         if node.attr == "next_action" and not self._may_look_ahead:
             raise self._refuse(node, "uses next_action without LOOKS_AHEAD")
         if isinstance(self._value_of(node.value), ModuleType):
+            if is_own_module(self._value_of(node.value).__name__):
+                fix = f"from {ast.unparse(node.value)} import {node.attr}"
+                raise self._refuse(node, f"uses {ast.unparse(node)}; write {fix}")
             self._check(node, self._value_of(node))
             return node
         if isinstance(node.ctx, ast.Store):
@@ -150,6 +157,9 @@ class _Reader(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         called = node.func
+        if getattr(self._value_of(called), "__name__", "") in _WITH_A_DOMAIN:
+            checked = ast.Call(ast.Name(FINITE, ast.Load()), [self.generic_visit(node)], [])  # type: ignore[list-item]  # it is still a call
+            return ast.copy_location(checked, node)
         if not isinstance(called, ast.Attribute):
             return self.generic_visit(node)
         owner = self._value_of(called.value)

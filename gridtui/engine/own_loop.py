@@ -1,6 +1,7 @@
 """A user's compiled loop is trusted only as far as it is seen to do what the interpreter does."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gridtui.engine.learner import Learner
-from gridtui.engine.loop import step_loop
+from gridtui.engine.loop import Position, Record, Stop, step_loop
 from gridtui.engine.own_checks import is_sound
 from gridtui.engine.own_code import Rewritten, Uncompilable, rewritten_functions
 from gridtui.engine.run import Run
@@ -25,7 +26,10 @@ if TYPE_CHECKING:
 
 # Any, in this file: the user's memory may hold anything, and the arguments are those of a `Loop`.
 
-TRIAL_STEPS = 1500
+DIFFERS = "Numba would give other numbers than Python, as it can for a sum of comparisons"
+CANNOT_STEP = "compiled, it could not make one of its steps, such as a sum of eight numbers"
+BYTES_PER_STEP = 16_000  # can be copied in the time that a step is interpreted
+TRIAL_STEPS, COMPARED_STEPS = 1500, 300
 # Its rewards have no round sums, and its episodes both end and are cut.
 TRIAL_WORLD = """
 map = ["S..G", ".#.H", "...."]
@@ -50,6 +54,7 @@ class OwnLoop:
         assert learner.as_written
         written, sources = learner.as_written
         self._learner, self._interpreted = learner, step_loop(learner)
+        self._steps_compared = Counter[tuple[int, ...]]()  # by the shape of the table
         self.why_not = ""  # once it has had to give up
         run = self._trial_run("four")
         with run.file_state.active():
@@ -85,7 +90,7 @@ class OwnLoop:
             one.tobytes() == other.tobytes() for one, other in zip(ours, theirs, strict=True)
         )
         if not (is_same and interpreted.position == compiled.position):
-            raise Uncompilable("compiled, it gave other numbers")
+            raise Uncompilable(DIFFERS)
 
     def _unguarded(self, dynamics: Any, memory: Any, *rest: Any) -> Any:
         if any(names.get(name) is not value for names, name, value in self._constants):
@@ -93,22 +98,57 @@ class OwnLoop:
         return self._machine_code(dynamics, plain_memory(memory), *rest)
 
     def __call__(self, dynamics: Any, memory: Any, record: Any, rng: Any, *rest: Any) -> Any:
+        arguments = dynamics, memory, record, rng, *rest
         if self.why_not:
-            return self._interpreted(dynamics, memory, record, rng, *rest)
-        arrays = [one for one in (*_arrays_in(memory), *record) if one.flags.writeable]
-        saved, draws = [one.copy() for one in arrays], self._machine_code.draws(rng)
+            return self._interpreted(*arguments)
+        if self._steps_compared[memory.offered.shape] < COMPARED_STEPS:
+            return self._both_ways(*arguments)
+
+        position, _, _, stop = rest
+        arrays = _at_stake(memory, record, position, stop)
+        if (stop.step - position.step) * BYTES_PER_STEP < sum(array.nbytes for array in arrays):
+            return self._interpreted(*arguments)  # sooner than they could be saved
+
+        before = self._saved(arrays, rng)
         with suppress(Exception):  # Numba can fail in any way at all
-            result = self._unguarded(dynamics, memory, record, rng, *rest)
+            result = self._unguarded(*arguments)
             if is_sound(memory):
                 return result
-
-        for array, before in zip(arrays, saved, strict=True):
-            array[...] = before
-        self._machine_code.take_back(rng, draws)
-        result = self._interpreted(dynamics, memory, record, rng, *rest)
+        self._restore(before, rng)
+        result = self._interpreted(*arguments)
         if is_sound(memory):  # then the fault was not the learner's
-            self.why_not = "compiled, it could not make one of its steps"
+            self.why_not = CANNOT_STEP
         return result
+
+    def _both_ways(self, dynamics: Any, memory: Any, record: Any, rng: Any, *rest: Any) -> Any:
+        """For its first steps in a world of a new size, which may not suit it."""
+        position, settings, gamma, stop = rest
+        stop = stop._replace(step=min(stop.step, position.step + COMPARED_STEPS))
+        arguments = dynamics, memory, record, rng, position, settings, gamma, stop
+        before = self._saved(_at_stake(memory, record, position, stop), rng)
+        result = self._interpreted(*arguments)
+        after = self._saved(_at_stake(memory, record, position, stop), rng)
+
+        self._restore(before, rng)
+        try:
+            is_at_the_same_place = self._unguarded(*arguments)[0] == result[0]
+            is_same = all(array.tobytes() == copy.tobytes() for array, copy in after[0])
+            self.why_not = "" if is_same and is_at_the_same_place else DIFFERS
+        except Exception:
+            self.why_not = CANNOT_STEP
+        self._restore(after, rng)
+        self._steps_compared[memory.offered.shape] += result[0].step - position.step
+        return result
+
+    def _saved(self, arrays: list[Any], rng: Any) -> Any:
+        """Each array with a copy of it; and the states of the generators."""
+        return [(array, array.copy()) for array in arrays], self._machine_code.draws(rng)
+
+    def _restore(self, saved: Any, rng: Any) -> None:
+        arrays, draws = saved
+        for array, copy in arrays:
+            array[...] = copy
+        self._machine_code.take_back(rng, draws)
 
 
 def _compiled(
@@ -130,6 +170,15 @@ def _compiled(
     raise Uncompilable(
         f"Numba cannot compile line {lines[0]}" if lines else "Numba cannot compile it"
     )
+
+
+def _at_stake(memory: Any, record: Record, position: Position, stop: Stop) -> list[Any]:
+    """All that the steps up to there may write to. A record may have room for millions."""
+    first = position.episodes % len(record.steps)
+    slots = slice(first, first + min(stop.step - position.step, stop.episodes - position.episodes))
+    by_episode = record.steps, record.returns, record.discounted, record.errors
+    written = *_arrays_in(memory), record.trail, record.visits, record.left_off
+    return [*(one[slots] for one in by_episode), *(one for one in written if one.flags.writeable)]
 
 
 def _arrays_in(value: object) -> Iterator[Any]:

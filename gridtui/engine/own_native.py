@@ -19,7 +19,7 @@ from gridtui.engine.learner import IN_THE_LOOP, Learner
 from gridtui.engine.loop import Position, Stop, decayed, step_loop
 from gridtui.engine.native_draws import OPTIONS, WITH_ARRAYS, state_after, stream_of
 from gridtui.engine.own_checks import SAFE_HOOKS
-from gridtui.engine.own_code import FEW, PLACES, POWER, Rewritten, is_ours
+from gridtui.engine.own_code import FEW, FINITE, PLACES, POWER, Rewritten, is_ours
 from gridtui.engine.run import Run
 from gridtui.learners import Move, Settings
 from gridtui.learners.parts.kernels import COMMENTARY
@@ -44,6 +44,20 @@ def _few_if_inexact(values: Any) -> Any:
         return values
 
     return checked
+
+
+def _finite(result: Any) -> Any:
+    """Only compiled code calls it."""
+
+
+@overload(_finite, jit_options=WITH_ARRAYS)  # type: ignore[untyped-decorator]
+def _finite_if_a_number(result: Any) -> Any:
+    def checked(result: Any) -> Any:
+        if not math.isfinite(result):
+            raise ValueError
+        return result
+
+    return checked if isinstance(result, numba.types.Float) else lambda result: result
 
 
 def _places_of(values: Any, wanted: Any) -> Any:
@@ -113,7 +127,7 @@ class OwnMachineCode:
             for name, value in list(names.items()):
                 if is_ours(value):
                     names[name] = self._twin(value)
-            names |= {FEW: _few, POWER: _power, PLACES: _places_of}
+            names |= {FEW: _few, POWER: _power, PLACES: _places_of, FINITE: _finite}
         return self._twins[function]
 
     def _copy_of(self, function: FunctionType) -> Any:

@@ -1,5 +1,7 @@
 """A user's learner is compiled where that changes nothing but the speed."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -18,7 +20,7 @@ from tests.support.runs import cli, mine
 
 # One file with all that needs care, since each takes seconds to compile.
 EVERYTHING = """\
-import random
+import math, random
 from typing import NamedTuple
 
 import numpy as np
@@ -64,9 +66,11 @@ def learn(memory, settings, move, rng):
         best_value(memory, 7000)
     if fault == 3:
         q[s, a] = np.inf
-    turns = 0
-    while fault == 4 and turns < 20_000:
+    if fault != 5:
+        turns = 0
+    while turns < 20_000 and fault == 4:
         turns += 1
+    q[s, a] += 0 * max(0.0, math.sqrt(5.5 - fault))
 """
 
 
@@ -107,7 +111,13 @@ def test_it_can_change_between_compiled_and_interpreted_at_any_step(everything, 
 
 @pytest.mark.parametrize(
     ("fault", "says"),
-    [(1, "line 42: IndexError"), (2, "line 44: IndexError"), (3, "line 46: ArithmeticError")],
+    [
+        (1, "line 42: IndexError"),
+        (2, "line 44: IndexError"),
+        (3, "line 46: ArithmeticError"),
+        (5, "line 49: UnboundLocalError"),
+        (6, "line 51: ValueError"),
+    ],
 )
 def test_a_late_fault_is_an_error_at_the_users_line(everything, loop, fault, says):
     with pytest.raises(LearnerError, match=f"mine.py, {says}"):
@@ -121,6 +131,16 @@ def test_a_long_loop_or_a_sum_of_eight_is_left_to_the_interpreter(everything, lo
     compiled.advance(2600, compiled=loop)
     assert_alike(interpreted, compiled)
     assert "could not make one of its steps" in compiler.why_interpreted(everything)
+
+
+def test_a_slice_saves_only_the_part_of_a_long_record_that_it_can_reach(everything, loop):
+    run = start_run(run_of(everything, "cliff").setup, everything, 3, episodes_kept=5_000_000)
+    run.advance(400, compiled=loop)
+    tracemalloc.start()
+    run.advance(2000, compiled=loop)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1_000_000
 
 
 def test_a_watched_run_goes_back_and_on_through_compiled_steps(everything, loop):
