@@ -6,7 +6,7 @@ import math
 import random
 from collections.abc import Iterator
 from functools import cache
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
@@ -221,8 +221,13 @@ class _Reader(ast.NodeTransformer):
 
 
 def _local_names(code: Any) -> Iterator[str]:
-    """Those of the functions and comprehensions inside it too."""
-    yield from (*code.co_varnames, *code.co_cellvars)
+    for one in codes_in(code):
+        yield from (*one.co_varnames, *one.co_cellvars)
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """Itself, and that of each function and comprehension inside it."""
+    yield code
     for constant in code.co_consts:
-        if isinstance(constant, type(code)):
-            yield from _local_names(constant)
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)

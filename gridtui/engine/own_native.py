@@ -19,7 +19,7 @@ from gridtui.engine.learner import IN_THE_LOOP, Learner
 from gridtui.engine.loop import Position, Stop, decayed, step_loop
 from gridtui.engine.native_draws import OPTIONS, WITH_ARRAYS, state_after, stream_of
 from gridtui.engine.own_checks import SAFE_HOOKS
-from gridtui.engine.own_code import FEW, FINITE, PLACES, POWER, Rewritten, is_ours
+from gridtui.engine.own_code import FEW, FINITE, PLACES, POWER, Rewritten, codes_in, is_ours
 from gridtui.engine.run import Run
 from gridtui.learners import Move, Settings
 from gridtui.learners.parts.kernels import COMMENTARY
@@ -194,10 +194,8 @@ def _kind_of(value: object) -> object:
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+    for one in codes_in(code):
+        yield from one.co_names
 
 
 def _only_offered(choose: Any) -> Any:
